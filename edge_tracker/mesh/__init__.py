@@ -1,0 +1,1 @@
+"""The face mesh, in Candide's form."""

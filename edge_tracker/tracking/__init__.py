@@ -1,0 +1,1 @@
+"""From frames to the state of one face."""

@@ -1,0 +1,31 @@
+"""What the tracker knows of the watched face in one frame."""
+
+from typing import NamedTuple
+
+
+class FaceState(NamedTuple):
+    """Left and right are the picture's. Angles are degrees from facing the camera."""
+
+    person: int  # changes when somebody else seems to have taken the seat
+    confidence: float  # 0 to 1, that the mesh lies on a face
+    pitch: float  # positive with the chin down
+    yaw: float  # positive with the nose to the right
+    roll: float  # positive clockwise
+    x: float  # pixels, of the point between the eyes
+    y: float
+    size: float  # pixels between the eyes' centres, were the face frontal
+    # The mesh's seven actions, 0 to 1.
+    jaw_drop: float
+    lip_stretch: float
+    lip_corner_depress: float
+    upper_lip_raise: float
+    brow_lower: float
+    outer_brow_raise: float
+    eyelid: float
+    # Readings that do not drift and need no first frame.
+    left_open: float  # 0 shut, about 1 for an ordinary open eye, about 0.6 for a narrow one
+    right_open: float
+    left_visible: float  # 0 to 1, that an eye is there to be read, open or shut
+    right_visible: float
+    mouth_open: float  # gap between the lips over `size`: speech stays under about 0.35, a yawn passes 0.45
+    mouth_visible: float  # 0 to 1; low behind a hand or a mask
