@@ -6,11 +6,48 @@ from msgspec import Meta
 
 from edge_tracker.config.section import Section
 
+SOURCE_KEYWORDS = ("auto", "picamera2", "simulated")
+STREAM_SCHEMES = ("rtsp://", "rtsps://")
+USUAL_FPS = 30.0
+
 
 class Camera(Section, frozen=True):
     """Where frames come from."""
 
     source: Annotated[
-        str, Meta(description="`auto`, `picamera2`, `/dev/videoN`, an `rtsp://` address, `simulated` or a video file.")
+        str,
+        Meta(
+            description="`auto` (the Pi camera, else a USB one), `picamera2`, `/dev/videoN`, an `rtsp://` address, "
+            "`simulated`, or a video file.",
+            min_length=1,
+            extra={"path": True, "keywords": SOURCE_KEYWORDS},
+        ),
     ] = "auto"
     rotate: Annotated[Literal[0, 90, 180, 270], Meta(description="Degrees to turn each frame, clockwise.")] = 0
+    width: Annotated[int, Meta(description="Frame width to ask of a Pi or USB camera.", ge=160, le=4096)] = 640
+    height: Annotated[
+        int,
+        Meta(description="Frame height to ask of a USB camera. A Pi camera keeps its sensor's shape.", ge=120, le=4096),
+    ] = 480
+    fps: Annotated[
+        float,
+        Meta(description="Frame rate to ask of a camera. It also times a video that has no timing.", ge=5, le=120),
+    ] = USUAL_FPS
+    noir: Annotated[bool, Meta(description="Use the tuning for a Pi camera with no infrared filter.")] = False
+    face_exposure: Annotated[
+        bool, Meta(description="Steer a Pi camera's exposure to the face, against a bright window or a dark cab.")
+    ] = True
+    timeout_s: Annotated[
+        float, Meta(description="Seconds without a frame before the camera counts as lost.", ge=0.5, le=10)
+    ] = 2.0
+    frozen_s: Annotated[
+        float, Meta(description="Seconds of the very same picture before the camera counts as frozen.", ge=2, le=60)
+    ] = 4.0
+    covered_s: Annotated[
+        float, Meta(description="Seconds of a blank picture before the lens counts as covered.", ge=1, le=60)
+    ] = 3.0
+
+    def conflicts(self) -> list[tuple[str, str]]:
+        if "://" in self.source and not self.source.startswith(STREAM_SCHEMES):
+            return [("source", "an address must start with rtsp:// or rtsps://")]
+        return []
