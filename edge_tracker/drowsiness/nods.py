@@ -1,0 +1,46 @@
+"""A head that drops: a nod if it comes back up, a slump if it leaves the picture."""
+
+from edge_tracker.config.drowsiness import Alerts
+from edge_tracker.drowsiness.events import Event
+from edge_tracker.tracking.face_state import FaceState
+
+REST_SMOOTHING_S = 1.5
+LEAVES_REST = 0.4  # share of `alerts.nod_deg` at which a nod begins and ends
+LONGEST_S = 5.0
+LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
+SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
+SLUMP_SINKING = 0.5  # eye distances
+
+
+class Nods:
+    """Measures the head against where it has lately rested, so that it needs no calibration."""
+
+    def __init__(self) -> None:
+        self._pitch: float | None = None
+        self._y = 0.0
+        self._start: float | None = None
+        self._deepest = self._shut_s = 0.0
+
+    def dropping(self, face: FaceState, alerts: Alerts) -> bool:
+        """Whether the head has just tipped forward or sunk."""
+        return self._pitch is not None and (
+            face.pitch - self._pitch > SLUMP_PITCH * alerts.nod_deg or face.y - self._y > SLUMP_SINKING * face.size
+        )
+
+    def update(self, t: float, dt: float, face: FaceState, shut_s: float, alerts: Alerts) -> Event | None:
+        """`shut_s` is how long the eyes have now been shut."""
+        if self._pitch is None or (self._start is not None and t - self._start > LONGEST_S):
+            self._pitch, self._y, self._start = face.pitch, face.y, None
+        drop = face.pitch - self._pitch
+        if drop > LEAVES_REST * alerts.nod_deg:
+            if self._start is None:
+                self._start, self._deepest, self._shut_s = t - dt, 0.0, 0.0
+            self._deepest, self._shut_s = max(self._deepest, drop), max(self._shut_s, shut_s)
+            return None
+        rate = dt / (REST_SMOOTHING_S + dt)
+        self._pitch += rate * drop
+        self._y += rate * (face.y - self._y)
+        start, self._start = self._start, None
+        if start is None or self._deepest < alerts.nod_deg or self._shut_s < LEAST_SHUT_S or not alerts.nods_enabled:
+            return None
+        return Event("nod", t, start, t - start)
