@@ -1,6 +1,7 @@
 """Smooth curves, and painting them to a fraction of a pixel."""
 
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from edge_tracker.cameras.frame import Image
 from edge_tracker.mesh.model import Floats
 
-Plane = NDArray[np.float32]
+Plane = NDArray[np.floating[Any]]
 Window = tuple[slice, slice]
 WHITE = 255
 SHIFT = 4  # fractional bits of the points given to OpenCV
@@ -31,11 +32,11 @@ def curve(points: Floats) -> Floats:
     return _spline(len(points)) @ points
 
 
-def oval(centre: Floats, across: Floats, down: Floats, roundness: float = 1.0) -> Floats:
-    """An ellipse with those half-axes; a roundness under 1 squares it off."""
+def oval(centre: Floats, half_axes: Floats, roundness: float = 1.0) -> Floats:
+    """An ellipse; a roundness under 1 squares it off."""
     angles = np.linspace(0, 2 * np.pi, 4 * STEPS, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    points: Floats = centre + np.sign(circle) * np.abs(circle) ** roundness @ np.array([across, down])
+    points: Floats = centre + np.sign(circle) * np.abs(circle) ** roundness @ half_axes
     return points
 
 

@@ -47,7 +47,7 @@ class Head:
         self.face = mesh.deformed(np.array(shape), np.zeros(len(ACTIONS)))
         rim = [(name, 1) for name in SKULL] + [(name, -1) for name in list(SKULL)[-2:0:-1]]
         edge = np.array([vertex(name, side) for name, side in rim])
-        rings = np.array([np.multiply(SKULL[name], (side, 1, 1)) for name, side in rim]).swapaxes(0, 1)
+        rings = np.array([np.array(SKULL[name]) * (side, 1, 1) for name, side in rim]).swapaxes(0, 1)
         rings += np.multiply.outer(FOLLOW, (self.face - mesh.vertices)[edge])
         self._points = np.concatenate([self.face, *rings])
         # The lids are painted on the texture, so their action moves no vertex here.

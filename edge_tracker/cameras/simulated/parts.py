@@ -11,7 +11,7 @@ from edge_tracker.mesh.model import Floats
 
 EAR_CENTRE, EAR_AXES = np.array((1.15, 0.3, 1.15)), np.array([(0.12, -0.06, 0.21), (-0.05, 0.43, -0.07)])
 EAR = [  # the rim, the groove, the ridge and the hollow, each with its tone against the skin's
-    (oval(EAR_CENTRE + offset @ EAR_AXES, *EAR_AXES * scale), tone)
+    (oval(EAR_CENTRE + offset @ EAR_AXES, EAR_AXES * scale), tone)
     for offset, scale, tone in (
         ((0, 0), 1, 0.74),
         ((0, -0.14), 0.7, 0.62),
@@ -19,7 +19,7 @@ EAR = [  # the rim, the groove, the ridge and the hollow, each with its tone aga
         ((-0.4, 0.1), 0.33, 0.5),
     )
 ]
-LENS = oval(*np.array([(0.52, 0.04, -0.28), (0.38, 0, 0.06), (0, 0.26, 0)]), roundness=0.65)
+LENS = oval(np.array((0.52, 0.04, -0.28)), np.array([(0.38, 0, 0.06), (0, 0.26, 0)]), roundness=0.65)
 RIM = np.concatenate([LENS, LENS[:1]])
 BRIDGE = curve(np.array([(-0.14, -0.04, -0.34), (0, -0.08, -0.36), (0.14, -0.04, -0.34)]))
 ARM = np.array([(0.9, -0.06, -0.22), (0.98, -0.08, -0.12), (1.15, -0.08, 1.0)])

@@ -48,7 +48,8 @@ class Projection:
         self._origin = np.array((pose.x, pose.y))
 
     def __call__(self, points: Floats) -> Floats:
-        return points @ self._matrix + self._origin
+        pixels: Floats = points @ self._matrix + self._origin
+        return pixels
 
     def nearness(self, side: int) -> float:
         """-1 to 1: how squarely the head's left (-1) or right (1) side faces the camera."""
