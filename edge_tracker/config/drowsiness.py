@@ -111,7 +111,6 @@ class Alerts(Section, frozen=True):
         in_order = (
             ("microsleep_s", "sleep_s"),
             ("sleep_s", "unresponsive_s"),
-            ("long_blink_s", "microsleep_s"),
             ("distracted_s", "distracted_total_s"),
         )
         faults = [

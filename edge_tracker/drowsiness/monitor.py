@@ -28,11 +28,11 @@ class Monitor:
     def __init__(self, eyes: Eyes, alerts: Alerts) -> None:
         self.level: Level = "unknown"
         self.openness: float | None = None
-        self._eyes, self._alerts = eyes, alerts
+        self.eyes, self._alerts = eyes, alerts
         self._sight, self._lids, self._closure = Sight(), Lids(), Closure()
         self._blinks, self._yawns, self._nods = Blinks(), Yawns(), Nods()
         self._distraction, self._signs, self._verdict = Distraction(), Signs(), Verdict()
-        self._scale, self._usual = LidScale(), UsualPose()
+        self._scale, self.usual = LidScale(), UsualPose()
         self._face: FaceState | None = None  # the last that was seen
         self._seen_open = False  # since the eyes were last out of view or long shut
         self._t: float | None = None
@@ -61,8 +61,7 @@ class Monitor:
             return []
         self._closure.end()
         self._signs.note_closure(t, self._closure, self._alerts)
-        self._seen_open = False
-        self.level = self._judge()[0]
+        self._set_seen_open(False)
         return [Event("alarm_acknowledged", t)]
 
     def resume_alarm(self, t: float, step: str, shut_for_s: float) -> None:
@@ -72,14 +71,14 @@ class Monitor:
 
     def recalibrate(self) -> None:
         """Learn the lids and the usual pose anew."""
-        self._scale, self._usual = LidScale(), UsualPose()
+        self._scale, self.usual = LidScale(), UsualPose()
 
     def reconfigure(self, eyes: Eyes, alerts: Alerts) -> None:
         """Apply new settings, keeping what was learned and any alarm."""
-        self._eyes, self._alerts = eyes, alerts
+        self.eyes, self._alerts = eyes, alerts
 
     def status(self) -> Status:
-        signs, calibration = self._signs, min(self._scale.progress, self._usual.progress)
+        signs, calibration = self._signs, min(self._scale.progress, self.usual.progress)
         level, reasons = self._judge()
         return Status(
             level,
@@ -118,7 +117,7 @@ class Monitor:
         """The lids' reading, if it can be trusted."""
         sight = self._sight
         if face is None:
-            if event := sight.no_face(t, dt, self._eyes):
+            if event := sight.no_face(t, dt, self.eyes):
                 events.append(event)
             if not sight.found:
                 self._lids.forget()
@@ -127,25 +126,23 @@ class Monitor:
             self.recalibrate()
             self._signs, self._nods = Signs(), Nods()
         self._face = face
-        reading = self._lids.read(face, dt, self._eyes)
-        if event := sight.face(t, dt, face, reading is not None, self._eyes):
+        reading = self._lids.read(face, dt, self.eyes)
+        if event := sight.face(t, dt, face, reading is not None, self.eyes):
             events.append(event)
         return None if sight.hidden.on else reading
 
     def _in_view(self, t: float, dt: float, reading: float, events: list[Event]) -> None:
-        closure, eyes, alerts = self._closure, self._eyes, self._alerts
+        closure, eyes, alerts = self._closure, self.eyes, self._alerts
         self.openness = openness = self._scale.openness(reading)
         self._seen_s += dt
         if closure.start is not None or openness < eyes.closed_threshold:
             events += closure.seen(t, dt, openness, self._yawns.under_way, eyes, alerts)
             self._signs.note_closure(t, closure, alerts)
-            if closure.start is None:
-                self._seen_open = True
-            elif closure.shut_s > alerts.microsleep_s and not closure.excused:
-                self._seen_open = False
-        elif not self._seen_open:
-            self._seen_open = True
-            self.level = self._judge()[0]
+        if closure.start is None:
+            if not self._seen_open:
+                self._set_seen_open(True)
+        elif self._seen_open and closure.shut_s > alerts.microsleep_s and not closure.excused:
+            self._set_seen_open(False)
         if not closure.alarm and (blink := self._blinks.update(t, reading, eyes)):
             if alerts.blink_enabled:
                 events.append(blink)
@@ -156,7 +153,7 @@ class Monitor:
         closure, alerts = self._closure, self._alerts
         if (
             self.openness is not None
-            and self.openness < self._eyes.closed_threshold + CLOSING_MARGIN
+            and self.openness < self.eyes.closed_threshold + CLOSING_MARGIN
             and alerts.slump_enabled
             and not self._sight.fault
             and self._face is not None
@@ -179,12 +176,12 @@ class Monitor:
             if event := self._nods.update(t, dt, face, 0.0 if closure.excused else closure.shut_s, alerts):
                 events.append(event)
             if closure.start is None:
-                self._usual.learn(face.yaw, face.pitch, dt)
+                self.usual.learn(face.yaw, face.pitch, dt)
             if reading is not None:
                 self._scale.learn(reading, dt)
         # A sleeper's head is not looking away, and a dead camera cannot tell.
         if not (closure.alarm or self._sight.fault) and (
-            event := self._distraction.update(t, dt, face, self._usual, alerts)
+            event := self._distraction.update(t, dt, face, self.usual, alerts)
         ):
             events.append(event)
         if event := self._sight.watch(t, dt, reading is not None, alerts):
@@ -196,6 +193,10 @@ class Monitor:
             if event := self._verdict.update(t, 0.0 if closure.alarm else self._seen_s, signs, alerts):
                 events.append(event)
             self._signs_s = self._seen_s = 0.0
+
+    def _set_seen_open(self, seen_open: bool) -> None:
+        self._seen_open = seen_open
+        self.level = self._judge()[0]
 
     def _judge(self) -> tuple[Level, tuple[str, ...]]:
         """The level and its reasons. `awake` and `drowsy` are said only of eyes that were seen open."""

@@ -46,9 +46,7 @@ class Sight:
                 return None
             self.found, self._found_t = True, t
             return Event("face_found", t, reason="detected")
-        if (readable and not self.hidden.on and not self.hidden.doubt_s) or not self.hidden.flips(
-            not readable, dt, eyes.hidden_s, EYES_BACK_S
-        ):
+        if not self.hidden.flips(not readable, dt, eyes.hidden_s, EYES_BACK_S):
             return None
         if not self.hidden.on:
             return Event("eyes_visible", t, reason="in_view")
@@ -70,7 +68,7 @@ class Sight:
         return None
 
     def watch(self, t: float, dt: float, readable: bool, alerts: Alerts) -> Event | None:
-        blind = alerts.unwatched_enabled and not readable
+        blind = alerts.unwatched_enabled and not (readable and self.found)
         if not self._unwatched.flips(blind, dt, alerts.unwatched_s, WATCHED_S):
             return None
         return Event("unwatched", t, reason=self.obstacle or "eyes_hidden") if blind else Event("watched", t)

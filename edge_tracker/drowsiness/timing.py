@@ -10,19 +10,19 @@ class Latch:
 
     def __init__(self, forgiveness: float = 1.0) -> None:
         self.on = False
-        self.doubt_s = 0.0
+        self._doubt_s = 0.0
         self._forgiveness = forgiveness  # seconds of doubt that one second of agreement takes away
 
     def flips(self, evidence: bool, dt: float, on_s: float, off_s: float) -> bool:
         """Weigh `dt` more seconds, and say whether the flag has just changed."""
         if evidence == self.on:
-            if self.doubt_s:
-                self.doubt_s = max(self.doubt_s - dt * self._forgiveness, 0.0)
+            if self._doubt_s:
+                self._doubt_s = max(self._doubt_s - dt * self._forgiveness, 0.0)
             return False
-        self.doubt_s += dt
-        if self.doubt_s < (off_s if self.on else on_s):
+        self._doubt_s += dt
+        if self._doubt_s < (off_s if self.on else on_s):
             return False
-        self.on, self.doubt_s = evidence, 0.0
+        self.on, self._doubt_s = evidence, 0.0
         return True
 
 
