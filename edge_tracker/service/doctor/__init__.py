@@ -1,0 +1,1 @@
+"""The checks behind `edge-tracker doctor`. Each passes, or names its remedy."""
