@@ -43,7 +43,7 @@ def test_yunet_finds_the_eyes_where_the_pose_puts_them(eyelid, yunet):
 def test_a_wink_appears_where_weak_perspective_puts_that_eye(pitch, yaw, roll):
     pose = CLOSE._replace(pitch=pitch, yaw=yaw, roll=roll)
     p, w, r = np.radians([pitch, yaw, roll])
-    x, y, z = 0.5, -0.02, -0.07  # the middle of what the upper lid sweeps over
+    x, y, z = 0.5, -0.02, -0.05  # the middle of what the upper lid sweeps over
     y, z = y * np.cos(p) - z * np.sin(p), y * np.sin(p) + z * np.cos(p)
     x = x * np.cos(w) - z * np.sin(w)
     expected = (

@@ -12,8 +12,8 @@ from edge_tracker.cameras.simulated.pose import Pose
 from edge_tracker.cameras.simulated.scene import background, noisy
 
 DEMO_FPS = 30
-DEMO_SECONDS = 30
-BLINKS = (1.6, 4.0, 6.9, 9.0, 14.6, 25.6, 28.2)  # the second at which each starts
+DEMO_SECONDS = 34  # long enough for PERCLOS, which waits until it has seen 30
+BLINKS = (1.6, 4.0, 6.9, 9.0, 14.6, 25.6, 28.2, 31.7)  # the second at which each starts
 BLINK = ((0, 1), (0.07, 0), (0.13, 0), (0.27, 1))  # seconds into a blink, share of the lid's opening
 # Each parameter's departure from the default pose, as (second, amount); it eases from one to the next.
 MOVES = {

@@ -1,0 +1,1 @@
+"""What the tracker sees, for a person to look at: pictures, video, plots, tables and the terminal."""
