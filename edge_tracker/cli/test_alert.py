@@ -1,0 +1,49 @@
+"""`edge-tracker test-alert`: a `test` event along an alert's whole path."""
+
+import argparse
+import logging
+
+import msgspec
+
+from edge_tracker.config.schema import Config
+from edge_tracker.drowsiness.events import Event
+from edge_tracker.errors import EdgeTrackerError
+from edge_tracker.outputs import payloads, topics
+from edge_tracker.outputs.outbox import clock_seq
+from edge_tracker.outputs.probe import publish_once
+from edge_tracker.service.local import Message, NotRunning, ask
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "It goes through the running daemon, with that daemon's settings; if none runs, straight to the broker."
+    )
+
+
+def run(args: argparse.Namespace, config: Config) -> int:
+    try:
+        _tell(ask(config, {"command": "test-alert"}))
+    except NotRunning:
+        if not config.mqtt.host:
+            raise
+        log.warning("edge-tracker is not running, so this tests the broker alone")
+        alert = payloads.stamped(payloads.event_fields(Event("test", 0.0), clock_seq(), None), config.device_id)
+        publish_once(config, topics.ALERT, msgspec.json.encode(alert))
+        print(f"the broker accepted the test alert on {topics.path(config, topics.ALERT)}")
+    return 0
+
+
+def _tell(answer: Message) -> None:
+    broker, faults = answer["broker"], answer["faults"]
+    if answer["buzzer"]:
+        print("the buzzer was told to beep twice")
+    if broker is None:
+        print("no broker is configured, so the daemon printed the test alert")
+    elif answer["accepted"]:
+        print(f"{broker} accepted the test alert")
+    else:
+        raise EdgeTrackerError(f"the test alert waits in the outbox: {faults.get('broker', f'{broker} is slow')}")
+    if "buzzer" in faults:
+        raise EdgeTrackerError(faults["buzzer"])

@@ -1,0 +1,132 @@
+"""Everything that follows an event: the broker or standard output, the buzzer, the journal."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from edge_tracker.config.schema import Config
+from edge_tracker.drowsiness.events import Event, Status
+from edge_tracker.errors import EdgeTrackerError
+from edge_tracker.outputs import payloads, topics
+from edge_tracker.outputs.buzzer import Buzzer
+from edge_tracker.outputs.commands import Command
+from edge_tracker.outputs.endpoint import Endpoint
+from edge_tracker.outputs.outbox import Outbox
+from edge_tracker.outputs.payloads import Payload
+from edge_tracker.outputs.publisher import Publisher
+from edge_tracker.service.alarm import Alarm
+
+CAMERA_NOTE = "camera_lost"
+GOODBYE_S = 0.8
+LAST_WRITE_S = 0.5
+DRAIN_S = 5.0  # that the broker may take over each alert
+DRAIN_POLL_S = 0.02
+
+log = logging.getLogger(__name__)
+
+
+def endpoint_of(config: Config) -> Endpoint | None:
+    return Endpoint(config) if config.mqtt.host else None
+
+
+class Reporter:
+    """Called by the frame loop alone. The two callbacks are called from other threads."""
+
+    def __init__(self, config: Config, on_command: Callable[[Command], None], on_press: Callable[[], None]) -> None:
+        endpoint = endpoint_of(config)
+        self._config, self._on_press = config, on_press
+        self.outbox = Outbox(str(config.state_dir), config.mqtt.outbox_limit)
+        self.publisher = Publisher(self.outbox, endpoint, on_command)
+        self.alarm = Alarm(self.outbox)
+        self.buzzer = self._open_buzzer()
+        self.camera_fault: str | None = None
+        self.inherited_camera_fault = self.outbox.note(CAMERA_NOTE, str)  # announced by an earlier run, and never ended
+
+    def event(self, event: Event) -> threading.Event | None:
+        """Report it. For an alert to a broker, returns a flag that is set when the broker has accepted it."""
+        seq, receipt = self.outbox.next_seq(), None
+        alarm_id = self.alarm.follow(event.event_type, self._config.alerts)
+        payload = self._stamped(payloads.event_fields(event, seq, alarm_id))
+        if event.is_alert:
+            if self.publisher.endpoint:
+                receipt = self.outbox.add(seq, payload)
+                self.publisher.hurry()
+            self.buzzer.hear(event.event_type)
+            self._note_camera(event)
+            self.outbox.save()
+            _log_alert(event, payload)
+        else:
+            self.publisher.send(topics.EVENT, msgspec.json.encode(payload))
+        if not self.publisher.endpoint:
+            print(msgspec.json.encode(payload).decode(), flush=True)
+        return receipt
+
+    def state(self, status: Status) -> None:
+        if self.publisher.endpoint:
+            self.publisher.set_state(msgspec.json.encode(self._stamped(payloads.state_fields(status, self.alarm.id))))
+
+    def send(self, topic: topics.Topic, fields: Payload) -> None:
+        self.publisher.send(topic, msgspec.json.encode(self._stamped(fields)))
+
+    def faults(self) -> dict[str, str]:
+        found = {
+            "camera": self.camera_fault,
+            "broker": self.publisher.fault,
+            "outbox": self.outbox.fault,
+            "buzzer": self.buzzer.fault,
+        }
+        return {part: fault for part, fault in found.items() if fault}
+
+    def reconfigure(self, config: Config, endpoint: Endpoint | None) -> None:
+        self._config = config
+        self.outbox.limit = config.mqtt.outbox_limit
+        self.publisher.switch(endpoint)
+        if config.buzzer != self.buzzer.settings or self.buzzer.fault:
+            self.buzzer.close()
+            self.buzzer = self._open_buzzer()
+
+    def drain(self, give_up: Callable[[], bool]) -> None:
+        """Wait for as long as the broker keeps accepting alerts."""
+        if not self.publisher.endpoint:
+            return
+        waiting, deadline = len(self.outbox), time.monotonic() + DRAIN_S
+        self.publisher.hurry()
+        while waiting and not give_up() and time.monotonic() < deadline:
+            time.sleep(DRAIN_POLL_S)
+            if len(self.outbox) < waiting:
+                waiting, deadline = len(self.outbox), time.monotonic() + DRAIN_S
+        if waiting and self.outbox.fault:
+            raise EdgeTrackerError(f"alerts were neither delivered nor stored ({waiting}): {self.outbox.fault}")
+        if waiting:
+            log.warning("alerts were not delivered (%d); they wait in the outbox for the next run", waiting)
+
+    def close(self) -> None:
+        self.buzzer.close()
+        self.publisher.close(GOODBYE_S)
+        self.outbox.close(LAST_WRITE_S)
+
+    def _open_buzzer(self) -> Buzzer:
+        buzzer = Buzzer(self._config.buzzer, self._on_press)
+        if self.alarm.running:
+            buzzer.hear(self.alarm.running.step)
+        return buzzer
+
+    def _note_camera(self, event: Event) -> None:
+        if event.event_type in ("camera_lost", "camera_restored"):
+            self.camera_fault = event.reason if event.event_type == "camera_lost" else None
+            self.inherited_camera_fault = None
+            self.outbox.set_note(CAMERA_NOTE, self.camera_fault)
+
+    def _stamped(self, fields: Payload) -> Payload:
+        return payloads.stamped(fields, self._config.device_id)
+
+
+def _log_alert(event: Event, payload: Payload) -> None:
+    why = event.reason or ", ".join(event.reasons or ())
+    fields = {
+        name.upper(): str(payload[name]) for name in ("event_type", "device", "seq", "alarm_id") if name in payload
+    }
+    log.warning("%s%s", event.event_type, f" ({why})" if why else "", extra=fields)
