@@ -8,6 +8,7 @@ from edge_tracker.config.section import Section
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 SMALLEST_REGION = 0.1
+CASCADES = "cascades"
 
 
 class Face(Section, frozen=True):
@@ -15,7 +16,10 @@ class Face(Section, frozen=True):
 
     model: Annotated[
         str | None,
-        Meta(description="A YuNet file, or `cascades`. Unset: the installed YuNet, else OpenCV's built-in cascades."),
+        Meta(
+            description="A YuNet file, or `cascades`. Unset: the installed YuNet, else OpenCV's built-in cascades.",
+            extra={"path": True, "keywords": (CASCADES,)},
+        ),
     ] = None
     region: Annotated[
         tuple[Fraction, Fraction, Fraction, Fraction],
@@ -36,5 +40,6 @@ class Tracker(Section, frozen=True):
         Literal["40x42", "80x84"], Meta(description="Size of the shape-free patch. The large one costs more CPU.")
     ] = "40x42"
     mesh: Annotated[
-        str | None, Meta(description="A Candide-3 `.wfm` file to use in place of the built-in mesh.")
+        str | None,
+        Meta(description="A Candide-3 `.wfm` file to use in place of the built-in mesh.", extra={"path": True}),
     ] = None

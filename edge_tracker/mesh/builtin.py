@@ -97,7 +97,11 @@ ACTION_UNITS: dict[str, Moves] = {
         "jaw": (0, 0.36, 0.12),
         "jaw_upper": (0, 0.16, 0.04),
     },
-    "lip_stretch": {"mouth_corner": (0.15, 0, 0.08), "cheek": (0.04, -0.02, 0), **_together(LIP_SIDES, (0.07, 0, 0.03))},
+    "lip_stretch": {
+        "mouth_corner": (0.15, 0, 0.08),
+        "cheek": (0.04, -0.02, 0),
+        **_together(LIP_SIDES, (0.07, 0, 0.03)),
+    },
     "lip_corner_depress": {"mouth_corner": (0, 0.14, 0), **_together(LIP_SIDES, (0, 0.04, 0))},
     "upper_lip_raise": {**_together(UPPER_LIP, (0, -0.11, 0)), "nose_wing": (0, -0.03, 0)},
     "brow_lower": {

@@ -1,0 +1,131 @@
+"""One frame: tracker 1, the lid search, tracker 2, the anchors, and then learning."""
+
+from edge_tracker.kernels.appearance import learn, restart
+from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
+from edge_tracker.kernels.face_anchor import MOVING_S, anchor_face, drift, look, note_covers, read_face
+from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
+from edge_tracker.kernels.registration import register, search_lid, set_lid
+from edge_tracker.kernels.warp import linearise, sample
+
+LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
+VELOCITY_GAIN, VELOCITY_MEMORY_S = f32(0.7), f32(0.02)
+ORDINARY_LID = f32(0.8)  # the eyelid action of an eye whose openness is 1
+MISFIT_MEMORY_S = f32(0.5)
+SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
+LEAST_MISFIT = f32(0.2)
+SMALLEST_SIZE = f32(4)
+INSPECTIONS = 3
+DEGREES = f32(57.29578)
+
+
+@kernel
+def inspect(work: Record, image: Array) -> Real:
+    """From a rough place in `reading`, close in on a face, and give the chance that there is one."""
+    found = ZERO
+    for _ in range(INSPECTIONS):
+        look(work, image, work.reading)
+        found = read_face(work, work.reading)
+    return found
+
+
+@kernel
+def take_patch(work: Record, image: Array) -> None:
+    look(work, image, work.q)
+    sample(work, work.q, 0, work.patch.count)
+    copy(work.patch.values, work.patch.accepted, 0, work.patch.count)
+
+
+@kernel
+def seat(work: Record, image: Array) -> None:
+    """Put the trackers where the anchors say, and let both appearance models begin again from there."""
+    copy(work.anchored, work.q, 0, JAW + 1)
+    work.q[JAW] = min(work.q[JAW], ONE)
+    take_patch(work, image)
+    restart(work.fast, work.patch.accepted, work.patch.count)
+    restart(work.slow, work.patch.accepted, work.patch.count)
+
+
+@kernel
+def anchor_lid(work: Record, image: Array, seconds: Real) -> tuple[Real, Real]:
+    """Read both eyes, and give how readable each is. What they say is what tracker 1 then learns the lids to be."""
+    anchor_eye(work, image, work.left, 0, seconds)
+    anchor_eye(work, image, work.right, 1, seconds)
+    left, right = readable(work, image, work.left, 0), readable(work, image, work.right, 1)
+    searched = work.q[LID]
+    if left + right > HALF:
+        openness = (left * work.left.openness + right * work.right.openness) / (left + right)
+        set_lid(work, min(ORDINARY_LID * openness, ONE))
+    work.anchored[LID] = HALF * (searched + work.q[LID])
+    return left, right
+
+
+@kernel
+def begin(work: Record, image: Array, confidence: Real) -> None:
+    """Start on the face just inspected."""
+    for i in range(PARAMETERS):
+        work.anchored[i] = work.q[i] = work.previous[i] = work.reading[i] if i <= JAW else ZERO
+    for i in range(POSE):
+        work.velocity[i] = ZERO
+    work.confidence, work.face_age_s, work.face_due_s, work.misfit = confidence, ZERO, MOVING_S, ONE
+    note_covers(work, ONE)
+    for eye in (work.left, work.right):
+        eye.visible, eye.age_s = ZERO, OLDEST_S
+    work.q[LID] = ORDINARY_LID
+    look(work, image, work.q)
+    anchor_lid(work, image, ZERO)
+    seat(work, image)
+
+
+@kernel
+def follow(work: Record, image: Array, seconds: Real) -> Real:
+    """The papers' two trackers. Gives tracker 1's mean distance."""
+    q = work.q
+    copy(q, work.previous, 0, PARAMETERS)
+    for i in range(POSE):
+        q[i] += VELOCITY_GAIN * work.velocity[i] * min(seconds, LONGEST_GAP_S)
+    q[SIZE] = max(q[SIZE], SMALLEST_SIZE)
+    take_patch(work, image)
+    linearise(work, q)
+    search_lid(work, work.fast)
+    misfit = register(work, work.fast)
+    if work.trackers > 1:
+        register(work, work.slow)
+    if seconds > ZERO:
+        for i in range(POSE):
+            speed = (q[i] - work.previous[i]) / seconds
+            work.velocity[i] += share(seconds, VELOCITY_MEMORY_S) * (speed - work.velocity[i])
+    return misfit
+
+
+@kernel
+def learn_both(work: Record, seconds: Real) -> None:
+    learn(work.fast, work.patch.accepted, work.patch.count, seconds)
+    learn(work.slow, work.patch.accepted, work.patch.count, seconds)
+
+
+@kernel
+def track(work: Record, image: Array, seconds: Real) -> tuple[Real, ...]:
+    """Follow the face into a frame that is `seconds` later. Gives FaceState's fields, from `confidence` on."""
+    q, out = work.q, work.anchored
+    misfit = follow(work, image, seconds)
+    for i in range(SMOOTH):
+        out[i] = out[i] + q[i] - work.previous[i] if i <= JAW else q[i]
+    out[SIZE], out[JAW] = max(out[SIZE], SMALLEST_SIZE), max(out[JAW], ZERO)
+
+    work.face_age_s += seconds
+    if work.face_age_s >= work.face_due_s or misfit > SURPRISE * max(work.misfit, LEAST_MISFIT):
+        anchor_face(work)
+    work.misfit += share(seconds, MISFIT_MEMORY_S) * (misfit - work.misfit)
+    left, right = anchor_lid(work, image, seconds)
+
+    if drift(out, q, JAW + 1) > ONE:
+        seat(work, image)
+    else:
+        learn_both(work, seconds)
+    return (
+        work.confidence,
+        *(out[0] * DEGREES, out[1] * DEGREES, out[2] * DEGREES, out[3], out[4], out[5]),
+        *(clamp(out[JAW], ZERO, ONE), out[7], out[8], out[9], out[10], out[11], out[LID]),
+        *(work.left.openness, work.right.openness, left, right, out[JAW] * work.patch.jaw_gap, work.mouth_visible),
+    )

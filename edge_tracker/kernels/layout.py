@@ -1,0 +1,124 @@
+"""The memory that the kernels work in: one numpy record, allocated once, so that a frame allocates nothing.
+
+Arrays have room for the large patch, and the small one uses the start of each.
+"""
+
+from typing import Any
+
+import numpy as np
+
+# The state q. Angles are radians; x, y and size are the frame's pixels.
+PITCH, YAW, ROLL, X, Y, SIZE, JAW = range(7)
+POSE, ACTIONS, PARAMETERS = 6, 7, 13
+LID = PARAMETERS - 1
+SMOOTH = LID  # how many parameters Gauss-Newton moves: all but the lid
+
+MOST_PIXELS = 80 * 84
+VIEW_SIDE = 208
+GLIMPSE_WIDTH, GLIMPSE_HEIGHT = 12, 6
+MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS, MOST_INPUTS = 8, 200_000, 8192, 2048
+LANES = 16  # a layer's channels come in multiples of this
+
+
+def _record(**fields: Any) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+def _floats(*shape: int) -> tuple[type, tuple[int, ...]]:
+    return np.float32, shape
+
+
+VIEW = _record(
+    pixels=_floats(VIEW_SIDE * VIEW_SIDE),  # rows of `width`
+    factor=np.int64,  # frame pixels to one of the view's
+    width=np.int64,
+    height=np.int64,
+    left=np.float32,  # where the first pixel's centre lies in the frame
+    top=np.float32,
+)
+
+# Bilinear taps at a list of places in a view.
+TAPS = _record(
+    index=(np.uint32, (MOST_PIXELS,)),
+    across=_floats(MOST_PIXELS),
+    down=_floats(MOST_PIXELS),
+    corners=_floats(4, MOST_PIXELS),
+)
+
+# Pixels are ordered so that each action moves one run of them, and the eye regions come first.
+PATCH = _record(
+    neutral=_floats(3, MOST_PIXELS),  # each pixel's place on this person's mesh
+    actions=_floats(ACTIONS, 3, MOST_PIXELS),
+    points=_floats(3, MOST_PIXELS),  # the places under the state last sampled, turned and in view pixels
+    values=_floats(MOST_PIXELS),  # grey levels there
+    accepted=_floats(MOST_PIXELS),  # grey levels under the best state so far
+    jacobian=_floats(SMOOTH, MOST_PIXELS),
+    runs=(np.int64, (PARAMETERS, 2)),  # the first pixel that each parameter moves, and one past the last
+    eyes=_floats(2, 3),
+    count=np.int64,
+    scale=np.float32,  # pixels to a size, at which the view is wanted
+    jaw_gap=np.float32,  # sizes between the lips at full jaw drop
+)
+
+APPEARANCE = _record(
+    mean=_floats(MOST_PIXELS),
+    variance=_floats(MOST_PIXELS),
+    precision=_floats(MOST_PIXELS),  # 1 / sigma
+    first=np.int64,  # the first pixel that this model covers
+    memory_s=np.float32,
+    frames=np.float32,  # learned from so far
+)
+
+SOLVER = _record(
+    weights=_floats(MOST_PIXELS),
+    weighted=_floats(MOST_PIXELS),
+    normal=_floats(SMOOTH, SMOOTH),
+    factor=_floats(SMOOTH, SMOOTH),
+    step=_floats(SMOOTH),
+    trial=_floats(PARAMETERS),
+)
+
+LAYER = _record(
+    **dict.fromkeys(("kernel_height", "kernel_width", "stride", "in_width", "in_channels"), np.uint64),
+    **dict.fromkeys(("height", "width", "channels", "offset"), np.uint64),
+)
+NETWORK = _record(
+    weights=_floats(MOST_WEIGHTS),  # at each layer's offset: its bias, then a row of `channels` for each input
+    activations=_floats(2, MOST_ACTIVATIONS),  # (height, width, channels), turn about; the crop goes in the first
+    live_values=_floats(MOST_INPUTS),
+    live_rows=(np.uint32, (MOST_INPUTS,)),
+    output=_floats(LANES),
+    layers=(LAYER, (MOST_LAYERS,)),
+    depth=np.int64,
+)
+
+EYE = _record(
+    glimpse=_floats(GLIMPSE_WIDTH * GLIMPSE_HEIGHT),  # how it looked when the eye model last read it
+    **dict.fromkeys(("x", "y", "openness", "visible", "age_s"), np.float32),
+)
+
+WORKSPACE = _record(
+    wide=VIEW,  # the whole face
+    close_up=VIEW,  # one eye
+    taps=TAPS,
+    patch=PATCH,
+    fast=APPEARANCE,
+    slow=APPEARANCE,
+    solver=SOLVER,
+    eye_model=NETWORK,
+    face_model=NETWORK,
+    left=EYE,
+    right=EYE,
+    q=_floats(PARAMETERS),  # the trackers' state
+    previous=_floats(PARAMETERS),
+    velocity=_floats(POSE),  # a second
+    anchored=_floats(PARAMETERS),  # q with its drift taken out
+    reading=_floats(PARAMETERS),  # the face model's last word on the pose and the jaw
+    misfit=np.float32,  # the usual distance of a patch from the fast model
+    face_age_s=np.float32,
+    face_due_s=np.float32,
+    confidence=np.float32,
+    mouth_visible=np.float32,
+    sunglasses=np.float32,
+    trackers=np.int64,  # 2; the papers' comparisons also try 1
+)

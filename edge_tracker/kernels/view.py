@@ -1,0 +1,95 @@
+"""Reading the frame. Only `reduce` touches it, and everything else samples the small view that it leaves."""
+
+import numpy as np
+
+from edge_tracker.kernels.layout import VIEW_SIDE
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, f32, kernel, u64
+
+QUARTER = f32(0.25)
+INSIDE = f32(1.001)  # keeps a tap's far corner within the view
+
+
+@kernel
+def extent(centre: Real, reach: Real, factor: int, side: int) -> tuple[int, int]:
+    """The first block of `factor` pixels and how many: always two or more, and all inside the frame."""
+    blocks = side // factor
+    first = min(max(int((centre - reach) / factor), 0), blocks - 2)
+    return first, min(max(int((centre + reach) / factor) + 1 - first, 2), blocks - first, VIEW_SIDE)
+
+
+@kernel
+def reduce(image: Array, view: Record, x: Real, y: Real, reach_x: Real, reach_y: Real, shrink: Real) -> None:
+    """Fill the view with the frame around (x, y), made smaller by the whole number nearest to `shrink`.
+
+    Each view pixel is the mean of four taps in its block, so the cost does not grow with the frame.
+    """
+    factor = min(max(int(shrink + HALF), 1), min(image.shape) // 2)
+    left, width = extent(x, reach_x, factor, image.shape[1])
+    top, height = extent(y, reach_y, factor, image.shape[0])
+    near = (factor - 1) // 4
+    apart, step = u64(factor - 1 - 2 * near), u64(factor)
+    for row in range(height):
+        upper = u64((top + row) * factor + near)
+        lower, column = upper + apart, u64(left * factor + near)
+        for i in range(u64(row * width), u64((row + 1) * width)):
+            far = column + apart
+            total = image[upper, column] + image[upper, far] + image[lower, column] + image[lower, far]
+            view.pixels[i] = f32(np.int32(total)) * QUARTER
+            column += step
+    view.factor, view.width, view.height = factor, width, height
+    view.left, view.top = left * factor + (factor - 1) / 2, top * factor + (factor - 1) / 2
+
+
+@kernel
+def to_view(view: Record, x: Real, y: Real) -> tuple[Real, Real]:
+    return (x - view.left) / f32(view.factor), (y - view.top) / f32(view.factor)
+
+
+@kernel
+def aim(taps: Record, i: int, u: Real, v: Real, width: Real, height: Real) -> None:
+    """Point a tap at (u, v) in a view of that size. A place outside it takes the nearest edge."""
+    u, v = clamp(u, ZERO, width - INSIDE), clamp(v, ZERO, height - INSIDE)
+    column, row = f32(np.int32(u)), f32(np.int32(v))
+    taps.across[i], taps.down[i] = u - column, v - row
+    taps.index[i] = np.int32(row * width + column)
+
+
+@kernel
+def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> None:
+    """Interpolate the aimed taps. The loads are scalar, and are kept apart so that the arithmetic vectorises."""
+    right, below, corners = u64(1), u64(view.width), taps.corners
+    limit = u64((view.height - 1) * view.width - 2)
+    for i in range(u64(first), u64(last)):
+        at = min(u64(taps.index[i]), limit)
+        corners[0, i], corners[1, i] = view.pixels[at], view.pixels[at + right]
+        corners[2, i], corners[3, i] = view.pixels[at + below], view.pixels[at + below + right]
+    for i in range(u64(first), u64(last)):
+        upper = corners[0, i] + (corners[1, i] - corners[0, i]) * taps.across[i]
+        lower = corners[2, i] + (corners[3, i] - corners[2, i]) * taps.across[i]
+        values[i] = upper + (lower - upper) * taps.down[i]
+
+
+@kernel
+def slopes(taps: Record, i: int) -> tuple[Real, Real]:
+    """The exact derivative of a fetched value, by u and by v."""
+    corners = taps.corners
+    twist = corners[3, i] - corners[2, i] - corners[1, i] + corners[0, i]
+    return corners[1, i] - corners[0, i] + twist * taps.down[i], corners[2, i] - corners[0, i] + twist * taps.across[i]
+
+
+@kernel
+def crop(
+    view: Record, taps: Record, x: Real, y: Real, step: Real, roll: Real, width: int, height: int, out: Array
+) -> None:
+    """A turned grid centred on the frame's (x, y), with `step` frame pixels between its points."""
+    cos, sin = np.cos(roll) * step / f32(view.factor), np.sin(roll) * step / f32(view.factor)
+    centre_u, centre_v = to_view(view, x, y)
+    view_width, view_height = f32(view.width), f32(view.height)
+    leftmost = (ONE - f32(width)) * HALF
+    for row in range(height):
+        down = f32(row) + (ONE - f32(height)) * HALF
+        u, v = centre_u + cos * leftmost - sin * down, centre_v + sin * leftmost + cos * down
+        for i in range(u64(row * width), u64((row + 1) * width)):
+            aim(taps, i, u, v, view_width, view_height)
+            u, v = u + cos, v + sin
+    fetch(view, taps, out, 0, width * height)

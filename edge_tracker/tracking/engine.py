@@ -1,0 +1,71 @@
+"""The hierarchical tracker with its two anchors, ready to be put on a face."""
+
+import numpy as np
+
+from edge_tracker.cameras.frame import Image
+from edge_tracker.kernels import crops, layout
+from edge_tracker.kernels.crops import FaceOutput
+from edge_tracker.kernels.doorway import Kernels
+from edge_tracker.mesh.model import ACTIONS, Floats, Mesh
+from edge_tracker.tracking import networks
+from edge_tracker.tracking.patch import Patch
+from edge_tracker.tracking.sighting import Sighting
+
+FAST_MEMORY_S, SLOW_MEMORY_S = 1.0, 3.3  # at 30 frames a second, learning rates of 0.03 and 0.01
+SHAPE_STIFFNESS = 0.001  # keeps shape units that the measures say little about near zero
+MEASURES = [FaceOutput.BROW_Y, FaceOutput.NOSE_Y, FaceOutput.MOUTH_Y, FaceOutput.MOUTH_X]
+
+
+def _measure(mesh: Mesh, vertices: Floats) -> Floats:
+    """The face model's MEASURES, and the eyes' place, taken on these vertices (or on a shape unit's moves)."""
+    features = mesh.features
+    mouth, eyes = vertices[list(features.mouth_corner)], mesh.eye_centres(vertices)
+    brow_y, nose_y = vertices[list(features.brow), 1].mean(), vertices[features.nose_tip, 1]
+    return np.array([brow_y, nose_y, mouth[:, 1].mean(), (mouth[1, 0] - mouth[0, 0]) / 2, *eyes.ravel()])
+
+
+class Engine:
+    """Everything that happens to a face's pixels."""
+
+    def __init__(self, mesh: Mesh, width: int, height: int) -> None:
+        self.mesh, self.patch, self.kernels = mesh, Patch(mesh, width, height), Kernels()
+        self.shape = np.zeros(len(mesh.shape_units))
+        work = self.kernels.work
+        self.patch.load(work["patch"])
+        work["trackers"] = 2
+        work["fast"]["memory_s"], work["slow"]["memory_s"] = FAST_MEMORY_S, SLOW_MEMORY_S
+        work["slow"]["first"] = self.patch.eye_pixels
+        networks.load_network(work["eye_model"], networks.WEIGHTS / "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT)
+        networks.load_network(work["face_model"], networks.WEIGHTS / "face.npz", crops.FACE_SIDE, crops.FACE_SIDE)
+
+    def aim(self, place: Sighting) -> None:
+        """Choose where `begin` will start."""
+        self.kernels.work["reading"][: layout.JAW + 1] = 0, 0, np.radians(place.roll), place.x, place.y, place.size, 0
+
+    def inspect(self, image: Image, near: Sighting) -> Sighting:
+        """Close in on a face from a rough place, and aim there. The score is the face model's."""
+        self.aim(near)
+        score = self.kernels.inspect(image)
+        roll, x, y, size = self.kernels.work["reading"][layout.ROLL : layout.JAW].tolist()
+        return Sighting(x, y, size, float(np.degrees(roll)), score)
+
+    def fit_shape(self) -> None:
+        """Fit the shape units to the face just inspected, by ridge regression."""
+        mesh, work = self.mesh, self.kernels.work
+        gaping = mesh.vertices + min(work["reading"][layout.JAW], 1) * mesh.action_units[ACTIONS.index("jaw_drop")]
+        have = _measure(mesh, gaping)
+        want = np.concatenate([work["face_model"]["output"][MEASURES], have[len(MEASURES) :]])
+        effects = np.array([_measure(mesh, unit) for unit in mesh.shape_units])
+        stiffness = SHAPE_STIFFNESS * np.eye(len(effects))
+        self.shape = np.linalg.solve(effects @ effects.T + stiffness, effects @ (want - have)).clip(-1, 1)
+        self.patch.load_person(work["patch"], mesh.deformed(self.shape, np.zeros(len(ACTIONS))))
+
+    def vertices(self) -> Floats:
+        """Where the mesh's vertices lie in the frame."""
+        actions = self.kernels.work["anchored"][layout.POSE :].clip(0, 1)
+        return self.kernels.project(self.mesh.deformed(self.shape, actions))
+
+    def patches(self) -> tuple[Image, Image]:
+        """What trackers 1 and 2 last saw."""
+        values = self.kernels.work["patch"]["accepted"]
+        return self.patch.picture(values, 0), self.patch.picture(values, self.patch.eye_pixels)

@@ -1,0 +1,23 @@
+"""Loads the shipped eye and face models into the kernels' memory. `training/train.py` writes these files."""
+
+from pathlib import Path
+
+import numpy as np
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+
+def load_network(record: np.void, path: Path, width: int, height: int) -> None:
+    """Fill a `layout.NETWORK` that reads crops of that size."""
+    with np.load(path) as file:
+        offset, strides = 0, file["strides"].tolist()
+        for index, stride in enumerate(strides):
+            weights = file[f"weights{index}"]
+            kernel_height, kernel_width, in_channels, channels = weights.shape
+            reads = kernel_height, kernel_width, stride, width, in_channels
+            width, height = (width - kernel_width) // stride + 1, (height - kernel_height) // stride + 1
+            record["layers"][index] = (*reads, height, width, channels, offset)
+            for block in (file[f"bias{index}"], weights.ravel()):
+                record["weights"][offset : offset + len(block)] = block
+                offset += len(block)
+    record["depth"] = len(strides)

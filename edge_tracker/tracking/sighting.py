@@ -1,0 +1,18 @@
+"""Where a face is."""
+
+import math
+from typing import NamedTuple
+
+
+class Sighting(NamedTuple):
+    """In FaceState's terms: the point between the eyes and their distance in pixels, and roll in degrees."""
+
+    x: float
+    y: float
+    size: float
+    roll: float
+    score: float  # 0 to 1
+
+    def sizes_from(self, other: "Sighting") -> float:
+        """How far apart two faces are, in the other's size."""
+        return math.hypot(self.x - other.x, self.y - other.y) / other.size
