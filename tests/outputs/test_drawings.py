@@ -65,6 +65,15 @@ def test_with_no_face_the_frame_is_left_clear_but_for_the_region():
     assert (columns.min(), rows.min(), columns.max(), rows.max()) == (320, 0, 639, 240)
 
 
+def test_the_close_up_shows_both_eyes_level():
+    tilted = view()._replace(face=AWAKE._replace(x=100, y=100, size=50, roll=36.87), patches=None)
+    without = draw_view(tilted)
+    for eye in ((80, 85), (120, 115)):
+        cv2.circle(tilted.image, eye, 2, 255, cv2.FILLED)
+    rows, columns = np.nonzero(cv2.absdiff(draw_view(tilted), without)[:, -PANEL:, 0] > 128)
+    assert np.ptp(rows) < 12 and np.ptp(columns) == pytest.approx(125, abs=4)
+
+
 def test_an_overlay_on_a_full_disk_is_reported(tmp_path):
     (path := tmp_path / "full.mp4").symlink_to("/dev/full")
     overlay = Overlay(path, 30, WHOLE_FRAME)

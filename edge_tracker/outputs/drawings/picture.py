@@ -1,4 +1,4 @@
-"""The camera's frame with the mesh on it, beside the two patches and the readings."""
+"""The camera's frame with the mesh on it, beside the two patches, the eyes and the readings."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,12 +20,13 @@ Region = tuple[float, float, float, float]
 
 HEIGHT, WIDEST, PANEL = 480, 854, 256  # pixels; the frame is scaled to fit beside the panel
 MARGIN, LINE, BANNER, GAUGE = 12, 19, 38, 10
-PATCH = (110, 116)
+PATCH, CLOSE_UP = (110, 116), (232, 64)
+CLOSE_UP_SIZE = 116  # pixels between the eyes
 BACKGROUND, INK, TRACK, MESH = "#18191b", "#edeef0", "#3a3d42", "#4ff0c0"
 MESH_OPACITY = 0.45
 FONT, SMALL, LARGE = cv2.FONT_HERSHEY_SIMPLEX, 0.45, 0.75
 SHIFT = 4  # fractional bits of the mesh's points
-EVENTS_SHOWN = 5
+EVENTS_SHOWN = 4
 WHOLE_FRAME = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -88,7 +89,11 @@ def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
         cv2.rectangle(panel, (x - 1, y - 1), (x + PATCH[0], y + PATCH[1]), _bgr(TRACK))
         _write(panel, f"tracker {number + 1}", x, y + PATCH[1] + LINE - 2, palette.GREY)
 
-    y += PATCH[1] + 2 * LINE + MARGIN // 2
+    y += PATCH[1] + LINE + MARGIN // 2
+    if face:
+        panel[y : y + CLOSE_UP[1], MARGIN : MARGIN + CLOSE_UP[0]] = _close_up(view.image, face)
+
+    y += CLOSE_UP[1] + LINE
     _write(panel, f"openness {figure(status.openness, '.2f')}", MARGIN, y)
     _write(panel, f"shut < {view.threshold:.2f}", PANEL * 5 // 8 - MARGIN // 2, y, palette.GREY)
     _draw_gauge(panel, y + MARGIN // 2, status.openness, view.threshold)
@@ -102,10 +107,17 @@ def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
     ):
         y += LINE
         _write(panel, line, MARGIN, y)
-    y += MARGIN
+    y += MARGIN // 2
     for event in reversed(events[-EVENTS_SHOWN:]):
         y += LINE
         _write(panel, f"{event.t:.1f}  {palette.event_text(event)}", MARGIN, y, palette.event_colour(event.event_type))
+
+
+def _close_up(image: Image, face: FaceState) -> cv2.typing.MatLike:
+    """The eyes, level and with no mesh over them, to check a reading against."""
+    placing = cv2.getRotationMatrix2D((face.x, face.y), face.roll, CLOSE_UP_SIZE / face.size)
+    placing[:, 2] += (CLOSE_UP[0] / 2 - face.x, CLOSE_UP[1] / 2 - face.y)
+    return cv2.cvtColor(cv2.warpAffine(image, placing, CLOSE_UP), cv2.COLOR_GRAY2BGR)
 
 
 def _draw_gauge(panel: Canvas, y: int, openness: float | None, threshold: float) -> None:

@@ -21,11 +21,11 @@ from edge_tracker.tracking.face_state import FaceState
 SERIES = ("t", "openness", "perclos", "mouth", "yaw", "pitch", "roll", "usual_yaw", "usual_pitch")
 NO_FACE = (nan,) * 4
 WIDTH, DPI = 14, 100  # inches
-LANE, PANELS, TRIM = 0.24, (2.6, 1.1, 1.1, 1.9), 0.9  # inches high: an event's row, the four graphs, title and axis
-LEFT, RIGHT, TOP, BOTTOM, GAP = 1.75, 2.75, 0.45, 0.55, 0.12  # inches of margin; a share of a graph between two
+LANE, PANELS = 0.26, (2.8, 1.2, 1.3, 2.0)  # inches high: an event's row, and the four graphs
+LEFT, RIGHT, TOP, BOTTOM, GAP = 2.1, 2.75, 0.45, 0.55, 0.12  # inches of margin; a share of a graph between two
 COLUMNS = WIDTH * DPI  # a longer series is drawn as each column's lowest and highest value, so no blink is lost
 TIME_UNITS = ((3 * 3600, 3600, "hours"), (600, 60, "minutes"), (0, 1, "seconds"))  # from this length: divisor, name
-HEADROOM = 1.5  # a graph reaches at least this many times its threshold
+HEADROOM, FOOTROOM = 1.15, 0.03  # so that no line lies on a graph's edge
 SIDE_MARGIN = 0.005  # of the whole time, so that the first frame's events are not under the axis
 PURPLE = "#8e4ec6"
 
@@ -65,7 +65,7 @@ class Plot:
         series = dict(zip(SERIES, _envelope(samples).T, strict=True))
         t = series["t"] / unit
         heights = (LANE * (len(self._events) + 2), *PANELS)
-        height = sum(heights) + TOP + BOTTOM + TRIM
+        height = sum(heights) + TOP + BOTTOM
         figure = Figure((WIDTH, height), DPI)
         figure.subplots_adjust(LEFT / WIDTH, BOTTOM / height, 1 - RIGHT / WIDTH, 1 - TOP / height, hspace=GAP)
         lanes, eyes, perclos, mouth, head = figure.subplots(len(heights), sharex=True, height_ratios=heights)
@@ -74,21 +74,14 @@ class Plot:
 
         alerts = self._config.alerts
         for axes, name, label, key, limit, top in (
-            (
-                eyes,
-                "openness",
-                "openness",
-                "eyes.closed_threshold",
-                self._config.eyes.closed_threshold,
-                palette.FULL_SCALE,
-            ),
+            (eyes, "openness", "openness", "eyes.closed_threshold", self._config.eyes.closed_threshold, 1),
             (perclos, "perclos", "PERCLOS", "alerts.perclos", alerts.perclos, 0),
             (mouth, "mouth", "mouth opening", "alerts.yawn_opening", alerts.yawn_opening, 0),
         ):
             axes.plot(t, series[name], color=palette.BLUE, linewidth=1)
             axes.axhline(limit, color=palette.RED, linestyle="--", linewidth=1, label=f"{key}: {limit:g}")
-            top = max(top, limit * HEADROOM, axes.get_ylim()[1])
-            axes.set(ylabel=label, ylim=(-top / 50, top))
+            top = HEADROOM * np.nanmax(series[name], initial=max(top, limit))
+            axes.set(ylabel=label, ylim=(-FOOTROOM * top, top))
             if np.isnan(series[name]).all():
                 note = "the eyes were not seen for long enough" if axes is perclos else "not seen"
                 axes.text(0.5, 0.25, note, transform=axes.transAxes, ha="center", color=palette.GREY)
@@ -103,7 +96,8 @@ class Plot:
             bounds = head.plot(t, np.add.outer(series[f"usual_{name}"], (-limit, limit)), "--", color=colour, lw=0.8)
             bounds[0].set_label(f"alerts.distracted_{name}_deg: {limit:g}")
         head.set(ylabel="head, degrees", xlabel=unit_name)
-        head.set_xmargin(SIDE_MARGIN)
+        if end:
+            head.set_xlim(-SIDE_MARGIN * end / unit, (1 + SIDE_MARGIN) * end / unit)
         for axes in (eyes, perclos, mouth, head):
             _finish(axes)
         figure.align_ylabels([eyes, perclos, mouth, head])

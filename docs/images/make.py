@@ -1,0 +1,33 @@
+"""Redraw the manual's pictures from the demo, through the real tracker: python docs/images/make.py"""
+
+from contextlib import closing
+from pathlib import Path
+
+import cv2
+
+from edge_tracker.cameras.simulated import demo_frames
+from edge_tracker.config.schema import Config
+from edge_tracker.drowsiness.events import Event
+from edge_tracker.outputs.drawings.picture import draw_view
+from edge_tracker.outputs.drawings.plot import Plot
+from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.service.view import take_view
+
+HERE = Path(__file__).parent
+
+
+def main() -> None:
+    pipeline = Pipeline(Config())
+    history: list[Event] = []
+    with closing(Plot(HERE / "plot.png", "the simulated person", Config())) as plot:
+        for frame in demo_frames():
+            events = pipeline.process(frame)
+            history += events
+            plot.add(frame.t, pipeline.face, pipeline.monitor.status(), pipeline.monitor.usual, events)
+            if any(event.event_type == "microsleep" for event in events):
+                picture = draw_view(take_view(pipeline, frame), events=history)
+                cv2.imwrite(str(HERE / "tracking.png"), picture, (cv2.IMWRITE_PNG_COMPRESSION, 9))
+
+
+if __name__ == "__main__":
+    main()
