@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from statistics import median
+from statistics import fmean, median
 
 import cv2
 import numpy as np
@@ -13,10 +13,12 @@ from edge_tracker.config.schema import Config
 from edge_tracker.service.doctor.finding import Finding
 from edge_tracker.service.doctor.sample import Sample
 from edge_tracker.tracking.face_state import FaceState
-from edge_tracker.tracking.finder import Finder, Sighting
+from edge_tracker.tracking.finder import Finder
+from edge_tracker.tracking.sighting import Sighting
 
 LYING = {90: "on its side", 180: "upside down", 270: "on its side"}  # by the clockwise turn that mends it
 FULL_TURN = 360
+CREDIBLE = 0.55  # a lower score is often furniture
 UPRIGHT_ADVANTAGE = 1.02  # a turned picture must score this much better; YuNet scores some upside-down faces well
 LEAST_SIZE, GOOD_SIZE = 18, 25  # pixels between the eyes
 ZOOM, TILES, ZOOMED_WIDTH = 3, 5, 320  # overlapping tiles, each a third of the picture's side
@@ -27,9 +29,7 @@ AIM = "sit in the seat, and aim the camera at your face; while the service runs,
 
 def check_face(sample: Sample, finder: Finder, config: Config) -> Iterator[Finding]:
     images = [image for image, _ in sample.looks]
-    scores = {turn: sum(_score(finder, turned(image, turn)) for image in images) for turn in (0, *LYING)}
-    turn = max(LYING, key=scores.__getitem__)
-    if scores[turn] > UPRIGHT_ADVANTAGE * scores[0]:
+    if turn := _mending_turn(images, finder):
         remedy = f"set camera.rotate: {(config.camera.rotate + turn) % FULL_TURN}"
         yield Finding("face", "fail", f"the picture is {LYING[turn]}", remedy)
     elif faces := [face for _, face in sample.looks if face]:
@@ -41,8 +41,16 @@ def check_face(sample: Sample, finder: Finder, config: Config) -> Iterator[Findi
         yield _why_untracked(images[-1], finder, config)
 
 
-def _score(finder: Finder, image: Image) -> float:
-    return max((sighting.score for sighting in finder.find(image)), default=0.0)
+def _mending_turn(images: list[Image], finder: Finder) -> int:
+    """The clockwise turn that sets the face upright. A tiny face looks much the same either way up, and has no vote."""
+    scores = {turn: fmean(_score(finder, turned(image, turn), LEAST_SIZE) for image in images) for turn in LYING}
+    turn = max(scores, key=scores.__getitem__)
+    upright = fmean(_score(finder, image) for image in images)
+    return turn if scores[turn] > max(UPRIGHT_ADVANTAGE * upright, CREDIBLE) else 0
+
+
+def _score(finder: Finder, image: Image, least_size: float = 0) -> float:
+    return max((seen.score for seen in finder.find(image) if seen.size >= least_size), default=0.0)
 
 
 def _steadiness(tracked: int, looks: int) -> Finding:
@@ -79,16 +87,17 @@ def _eyes(faces: list[FaceState], config: Config) -> Finding:
 
 
 def _why_untracked(image: Image, finder: Finder, config: Config) -> Finding:
-    sightings = finder.find(image) or list(_zoomed_search(image, finder))
-    if not sightings:
+    findable = _score(finder, image) >= CREDIBLE
+    sightings = finder.find(image) if findable else _zoomed_search(image, finder)
+    face = max(sightings, key=lambda sighting: sighting.score, default=None)
+    if face is None or face.score < CREDIBLE:
         return Finding("face", "fail", "no face is in view", AIM)
-    face = max(sightings, key=lambda sighting: sighting.size)
     height, width = image.shape
     x, y, (left, top, right, bottom) = face.x / width, face.y / height, config.face.region
     if not (left <= x <= right and top <= y <= bottom):
         observed = f"the face is outside face.region, at {x:.2f} across and {y:.2f} down"
         return Finding("face", "fail", observed, "widen face.region, or aim the camera")
-    if face.size < GOOD_SIZE or not finder.find(image):
+    if face.size < GOOD_SIZE or not findable:
         observed = f"the face is too small: {face.size:.0f} pixels between the eyes, in a picture {width} wide"
         return Finding("face size", "fail", observed, "move closer to the camera")
     return Finding("face", "fail", "a face is found, but cannot be tracked", "face the camera, with nothing in the way")

@@ -25,6 +25,7 @@ COMMAND = Path(sysconfig.get_path("scripts"), "edge-tracker")
 def quick_and_alone(monkeypatch, tmp_path):
     monkeypatch.setattr(sample, "SETTLE_S", 0.3)
     monkeypatch.setattr(sample, "LOOK_EVERY_S", 0.1)
+    monkeypatch.setattr(sample, "LOOKS", 3)
     monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
 
 
