@@ -18,7 +18,7 @@ from edge_tracker.tracking.sighting import Sighting
 
 LYING = {90: "on its side", 180: "upside down", 270: "on its side"}  # by the clockwise turn that mends it
 FULL_TURN = 360
-CREDIBLE = 0.55  # a lower score is often furniture
+CREDIBLE, CONVINCING = 0.55, 0.8  # detector scores; under the first it is often furniture
 UPRIGHT_ADVANTAGE = 1.02  # a turned picture must score this much better; YuNet scores some upside-down faces well
 LEAST_SIZE, GOOD_SIZE = 18, 25  # pixels between the eyes
 ZOOM, TILES, ZOOMED_WIDTH = 3, 5, 320  # overlapping tiles, each a third of the picture's side
@@ -42,15 +42,19 @@ def check_face(sample: Sample, finder: Finder, config: Config) -> Iterator[Findi
 
 
 def _mending_turn(images: list[Image], finder: Finder) -> int:
-    """The clockwise turn that sets the face upright. A tiny face looks much the same either way up, and has no vote."""
-    scores = {turn: fmean(_score(finder, turned(image, turn), LEAST_SIZE) for image in images) for turn in LYING}
+    """The clockwise turn that sets the face upright."""
+    scores = {turn: fmean(_score(finder, turned(image, turn)) for image in images) for turn in LYING}
     turn = max(scores, key=scores.__getitem__)
-    upright = fmean(_score(finder, image) for image in images)
-    return turn if scores[turn] > max(UPRIGHT_ADVANTAGE * upright, CREDIBLE) else 0
+    if scores[turn] <= max(UPRIGHT_ADVANTAGE * fmean(_score(finder, image) for image in images), CREDIBLE):
+        return 0
+    # A tiny upright face scores poorly until it is enlarged, and can lose to a shape in the turned picture.
+    if scores[turn] < CONVINCING and any(seen.score >= CONVINCING for seen in _zoomed_search(images[-1], finder)):
+        return 0
+    return turn
 
 
-def _score(finder: Finder, image: Image, least_size: float = 0) -> float:
-    return max((seen.score for seen in finder.find(image) if seen.size >= least_size), default=0.0)
+def _score(finder: Finder, image: Image) -> float:
+    return max((seen.score for seen in finder.find(image)), default=0.0)
 
 
 def _steadiness(tracked: int, looks: int) -> Finding:
