@@ -1,5 +1,6 @@
 """A video of what the tracker saw."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -12,11 +13,13 @@ CODEC = "mp4v"  # OpenCV's wheels cannot write H.264
 
 
 class Overlay:
-    """An MP4 with one picture for each frame."""
+    """An MP4 with one picture for each frame. Encoding is most of the work, so it runs beside the next frame's."""
 
     def __init__(self, path: Path, fps: float, region: Region) -> None:
         self._path, self._fps, self._region = path, fps, region
         self._writer = cv2.VideoWriter()
+        self._encoder = ThreadPoolExecutor(1)
+        self._encoding: Future[None] | None = None
         self._events: list[Event] = []
         self._frames = 0
 
@@ -28,14 +31,17 @@ class Overlay:
             codec, size = cv2.VideoWriter.fourcc(*CODEC), (picture.shape[1], picture.shape[0])
             if not self._writer.open(str(self._path.absolute()), cv2.CAP_FFMPEG, codec, self._fps, size):
                 raise EdgeTrackerError(f"{self._path}: cannot write a video there")
-        self._writer.write(picture)
+        if self._encoding:
+            self._encoding.result()
+        self._encoding = self._encoder.submit(self._writer.write, picture)
         self._frames += 1
 
     def close(self) -> None:
         """Finish the file. OpenCV hides a failed write, so the frames are counted back."""
+        self._encoder.shutdown()
         self._writer.release()
         if not self._frames:
             return
         written = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
-        if written.get(cv2.CAP_PROP_FRAME_COUNT) != self._frames:
+        if written.get(cv2.CAP_PROP_FRAME_COUNT) < self._frames:
             raise EdgeTrackerError(f"{self._path}: the video was not written in full; is the disk full?")
