@@ -25,11 +25,11 @@ def is_cut_short(path: Path) -> bool:
 
 def _mp4_length(file: BinaryIO) -> int:
     """Where the chain of top-level boxes ends. Phones append trailers that are not boxes."""
-    end = 0
+    end: int = 0
     while True:
         file.seek(end)
         size, name, large_size = BOX.unpack(file.read(BOX.size).ljust(BOX.size, b"\0"))
-        size = large_size if size == 1 else size
+        size = int(large_size if size == 1 else size)
         if not size or not name.isalpha():
             return end
         end += size

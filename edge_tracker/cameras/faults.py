@@ -1,7 +1,8 @@
 """Frames that keep coming but show nothing: a frozen camera, or a covered lens."""
 
-import zlib
+import math
 from collections import deque
+from operator import eq
 
 import cv2
 import numpy as np
@@ -10,13 +11,19 @@ from edge_tracker.cameras.frame import Frame, Image
 from edge_tracker.config.camera import Camera
 
 LOOK_EVERY_S = 0.43  # a prime number of frames at 10, 15, 25 and 30 fps, so that no short cycle hides between looks
-REMEMBERED = 4  # a stuck driver may cycle through its buffers, and an encoder's key frames differ from the rest
-SPARSE_SIDE = 16  # pixels a side that are compared before the whole picture is
+REMEMBERED = 4  # looks; a stuck driver may cycle through its old buffers
+SPARSE_SIDE = 8  # pixels a side that are compared before the whole picture is
+QUIET_SHARE = 0.9  # of those, unchanged since the last look
+LIVE_LOOKS = 3  # in a row that are not quiet, which a key frame cannot explain
+MOVED_SHARE = 0.12  # of the mean grey level
+RINGING = (5, 5)
 DARK = 48  # mean grey level under which an encoder may drop the sensor's noise, and with it all change
 DARK_PATIENCE = 4  # times `frozen_s`, for a dark picture
-THUMBNAIL = (16, 12)
-SAMPLES_A_CELL = 8  # a side; averaging them takes out the noise of a blind sensor at full gain
-BLANK_DETAIL, CLEAR_DETAIL = 1.0, 1.3  # grey levels, as `detail` measures them
+CELLS = (32, 24)  # the picture is averaged into these, which leaves edges and takes out most noise
+SAMPLED_ROWS = 120
+STRONGEST = 0.98  # quantile of the cells' edges: a plain wall with one thing on it is a view
+NOISE_MARGIN = 3.3  # Gaussian noise has that quantile at 2.9 times its mean size
+BLANK_DETAIL, CLEAR_DETAIL = 1.5, 2.0  # grey levels, as `detail` measures them
 
 
 def _sample(image: Image, rows: int) -> Image:
@@ -24,32 +31,51 @@ def _sample(image: Image, rows: int) -> Image:
     return image[::step, ::step]
 
 
+def _edges(image: cv2.typing.MatLike) -> cv2.typing.MatLike:
+    """How far each pixel is from the mean of its four neighbours."""
+    return np.abs(cv2.Laplacian(image, cv2.CV_32F, scale=1 / 4)[1:-1, 1:-1])
+
+
 def detail(image: Image) -> float:
-    """How much structure a picture has at the scale of a head. Smooth shading and noise have next to none."""
-    sample = _sample(image, THUMBNAIL[1] * SAMPLES_A_CELL).astype(np.float32)
-    cells = cv2.resize(sample, THUMBNAIL, interpolation=cv2.INTER_AREA)
-    return float(np.abs(cv2.Laplacian(cells, cv2.CV_32F)[1:-1, 1:-1]).mean()) / 4
+    """Strength of a picture's edges beyond its noise. A glow through a finger, or a blind sensor, has next to none."""
+    sample = _sample(image, SAMPLED_ROWS).astype(np.float32)
+    edges = np.sort(_edges(cv2.resize(sample, CELLS, interpolation=cv2.INTER_AREA)), axis=None)
+    noise = cv2.mean(_edges(sample))[0] * math.sqrt(math.prod(CELLS) / sample.size)
+    return float(edges[int(STRONGEST * edges.size)]) - NOISE_MARGIN * noise
+
+
+def _moved(before: Image, after: Image, level: float) -> bool:
+    """Whether anything changed as much as an eye does when it shuts. Blurring takes out an encoder's ringing."""
+    if before.shape != after.shape:
+        return True
+    return bool(cv2.blur(cv2.absdiff(before, after), RINGING).max() > MOVED_SHARE * level)
 
 
 class Repeats:
-    """Tells when a camera gives the very same picture again. A live sensor never does, however still the scene."""
+    """Tells when a camera repeats one picture. A live sensor's noise changes most pixels, however still the scene.
+
+    An encoder in between retouches a repeated picture now and then, which a lenient look forgives. But it also repeats
+    an empty room between key frames, so leniency is for a face: a living one does not keep that still.
+    """
 
     def __init__(self) -> None:
-        self._sparse: deque[bytes] = deque(maxlen=REMEMBERED)
-        self._whole: deque[int] = deque(maxlen=REMEMBERED)
-        self._changed_at = 0.0
+        self._samples: deque[bytes] = deque([b""], maxlen=REMEMBERED)
+        self._noisy_looks = LIVE_LOOKS
+        self._held: Frame | None = None
 
-    def frozen(self, frame: Frame, frozen_s: float) -> bool:
+    def frozen(self, frame: Frame, frozen_s: float, lenient: bool) -> bool:
         """Look at one more frame. True once nothing new has been seen for `frozen_s`."""
-        sample = _sample(frame.image, SPARSE_SIDE)
-        if (sparse := sample.tobytes()) not in self._sparse:
-            self._sparse.append(sparse)
-        elif (whole := zlib.crc32(frame.image.tobytes())) not in self._whole:
-            self._whole.append(whole)
-        else:
-            return frame.t - self._changed_at >= frozen_s * (DARK_PATIENCE if sample.mean() < DARK else 1)
-        self._changed_at = frame.t
-        return False
+        sample = _sample(frame.image, SPARSE_SIDE).tobytes()
+        quiet = sample in self._samples or sum(map(eq, sample, self._samples[-1])) >= QUIET_SHARE * len(sample)
+        self._samples.append(sample)
+        self._noisy_looks = 0 if quiet else self._noisy_looks + 1
+        if self._noisy_looks >= (LIVE_LOOKS if lenient else 1):
+            self._held = None
+            return False
+        level = sum(sample) / len(sample)
+        if self._held is None or _moved(self._held.image, frame.image, level):
+            self._held = frame
+        return frame.t - self._held.t >= frozen_s * (DARK_PATIENCE if level < DARK else 1)
 
 
 class PictureCheck:
@@ -73,7 +99,7 @@ class PictureCheck:
         return self._fault
 
     def _look(self, frame: Frame, face_seen: bool) -> str | None:
-        frozen = self._repeats.frozen(frame, self._camera.frozen_s)
+        frozen = self._repeats.frozen(frame, self._camera.frozen_s, lenient=face_seen or self._fault == "frozen")
         if face_seen or detail(frame.image) > (CLEAR_DETAIL if self._fault == "covered" else BLANK_DETAIL):
             self._blank_since = None
             return "frozen" if frozen else None

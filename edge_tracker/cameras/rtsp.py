@@ -1,5 +1,7 @@
 """A network camera."""
 
+import time
+
 import cv2
 
 from edge_tracker.cameras.decoder import MILLISECOND, Decoder
@@ -17,6 +19,7 @@ class RtspCamera(Device):
 
     def __init__(self, camera: Camera) -> None:
         self.name = without_login(camera.source)
+        self._timeout_s = camera.timeout_s
         self._decoder = Decoder(
             camera.source,
             *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_TIMEOUT_MS),
@@ -26,8 +29,9 @@ class RtspCamera(Device):
             raise CameraError(f"cannot open {self.name}: check the address, the login and the network")
 
     def read(self) -> tuple[Image, float]:
+        deadline = time.monotonic() + self._timeout_s
         picture = self._decoder.read()
-        if picture is None:
+        if picture is None or time.monotonic() >= deadline:  # on a timeout FFmpeg flushes out one stale frame
             raise CameraError(f"{self.name} stopped sending frames")
         return picture
 

@@ -92,7 +92,8 @@ class SupervisedCamera(LiveSource):
 
     def _chores(self, device: Device, frame: Frame, repeats: Repeats) -> None:
         check_size(frame.image, self.name)
-        if repeats.frozen(frame, REOPEN_AFTER * self._camera.frozen_s) and detail(frame.image) > BLANK_DETAIL:
+        frozen = repeats.frozen(frame, REOPEN_AFTER * self._camera.frozen_s, lenient=False)
+        if frozen and detail(frame.image) > BLANK_DETAIL:
             raise CameraError("frozen")
         x, y, size, seen_at = self._face
         face = frame.image[max(0, int(y - size / 2)) : int(y + size), max(0, int(x - size)) : int(x + size)]

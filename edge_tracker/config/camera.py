@@ -41,7 +41,7 @@ class Camera(Section, frozen=True):
         float, Meta(description="Seconds without a frame before the camera counts as lost.", ge=0.5, le=10)
     ] = 2.0
     frozen_s: Annotated[
-        float, Meta(description="Seconds of the very same picture before the camera counts as frozen.", ge=2, le=60)
+        float, Meta(description="Seconds of one unchanging picture before the camera counts as frozen.", ge=2, le=60)
     ] = 4.0
     covered_s: Annotated[
         float, Meta(description="Seconds of a blank picture before the lens counts as covered.", ge=1, le=60)

@@ -1,6 +1,8 @@
 """A config file as a tree of YAML nodes, which know their lines."""
 
+import re
 from pathlib import Path
+from typing import cast
 
 import yaml
 
@@ -8,6 +10,7 @@ from edge_tracker.errors import ConfigError
 
 LARGEST_BYTES = 256 * 1024
 DEEPEST = 8
+NO_BREAK_SPACE = "this line holds a no-break space; type ordinary spaces"
 
 
 def read_document(path: Path) -> yaml.Node | None:
@@ -27,7 +30,7 @@ def read_document(path: Path) -> yaml.Node | None:
         line = data.count(b"\n", 0, error.position) + 1
         raise ConfigError(f"{path}:{line}: not plain UTF-8 text ({error.reason})") from None
     except yaml.MarkedYAMLError as error:
-        raise ConfigError(f"{path}:{_explain(error)}") from None
+        raise ConfigError(f"{path}:{_explain(error, data)}") from None
 
 
 def compose(text: bytes | str) -> yaml.Node | None:
@@ -36,18 +39,23 @@ def compose(text: bytes | str) -> yaml.Node | None:
     for event in yaml.parse(text, yaml.BaseLoader):  # unlike composing, parsing does not recurse
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > DEEPEST:
-            raise yaml.MarkedYAMLError(problem=f"nested more than {DEEPEST} deep", problem_mark=event.start_mark)
+            mark = cast(yaml.Mark, event.start_mark)
+            raise yaml.MarkedYAMLError(problem=f"nested more than {DEEPEST} deep", problem_mark=mark)
     node: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
     return node
 
 
-def _explain(error: yaml.MarkedYAMLError) -> str:
+def _explain(error: yaml.MarkedYAMLError, data: bytes) -> str:
     """The line and the cause. PyYAML's own text quotes the line, which may hold a password."""
     problem = error.problem or ""
     unclosed = "quoted scalar" in (error.context or "") or "expected ':'" in problem or "expected ','" in problem
     mark = error.context_mark if unclosed else error.problem_mark
+    if pasted := re.search("[:\n ]\xa0".encode(), data):
+        return f"{len(data[: pasted.end()].splitlines())}: {NO_BREAK_SPACE}"
     if "'\\t'" in problem:
         cause = "a tab; YAML takes only spaces"
+    elif "'`'" in problem:
+        cause = "a backtick; leave out Markdown's ``` lines, and quote a value that starts with one"
     elif "mapping values" in problem or "<block" in problem:
         cause = "not valid YAML: check the indentation and the `key: value` form of this line and the one above"
     elif "alias" in problem or "cannot start any token" in problem or "tag" in problem:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 from msgspec import inspect
 
-from edge_tracker.config.document import compose, read_document
+from edge_tracker.config.document import NO_BREAK_SPACE, compose, read_document
 from edge_tracker.config.fields import all_keys
 from edge_tracker.config.schema import Config
 from edge_tracker.config.values import LONGEST_QUOTE, UNSET, is_blank, read_value
@@ -92,7 +92,7 @@ class Entries:
         nearest = self._nearest(_shown(key).lower().replace("-", "_"))
         advice = f"did you mean {nearest}?" if nearest else "`edge-tracker check-config` lists the keys"
         if "\xa0" in key:
-            advice = "this line holds a no-break space; type ordinary spaces"
+            advice = NO_BREAK_SPACE
         self.faults.append((place, f"{_shown(key)}: unknown key; {advice}"))
         return False
 

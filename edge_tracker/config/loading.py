@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,7 +73,10 @@ def _resolve_paths(entries: Entries, check_files: bool) -> None:
     """A relative path in a file is taken from that file's folder, unless only the working folder has it."""
     for key, value in entries.values.items():
         extra, place = entries.keys[key].extra, entries.places[key]
-        if not extra.get("path") or value is None or value in extra.get("keywords", ()) or "://" in value:
+        if not extra.get("path") or value is None or "://" in value:
+            continue
+        if value.lower() in extra.get("keywords", ()):
+            entries.values[key] = value.lower()
             continue
         typed = Path(os.path.expanduser(value))  # noqa: PTH111 - Path.expanduser raises on an unknown user
         candidates = [place.file.parent / typed, typed] if place.file else [typed]
@@ -80,7 +84,10 @@ def _resolve_paths(entries: Entries, check_files: bool) -> None:
         entries.values[key] = str(path)
         may_come_later = extra.get("made") or path.is_relative_to("/dev")
         if check_files and not may_come_later and not os.path.lexists(path):
-            entries.faults.append((place, f"{key}: cannot find {path}"))
+            others = "".join(
+                f"; did you mean {word}?" for word in get_close_matches(value, extra.get("keywords", ()), n=1)
+            )
+            entries.faults.append((place, f"{key}: cannot find {path}{others}"))
 
 
 def _build(section: type[AnySection], prefix: str, entries: Entries) -> AnySection:
