@@ -10,7 +10,7 @@ PYTHON=/opt/edge-tracker/venv/bin/python
 
 passed() { echo "ok ${SECONDS}s: $*"; }
 property() { systemctl show --value -p "$1" edge-tracker; }
-configure() { printf '%s\n' 'device_id: vm' "$@" >$CONFIG; }
+configure() { printf '%s\n' 'device_id: vm' 'mqtt.health_interval_s: 2' "$@" >$CONFIG; }
 in_journal() { journalctl -o cat -u edge-tracker | grep -- "$1" >/dev/null; }
 restarted_since() { [[ $(property MainPID) != "$1" && $(property ActiveState) == active ]]; }
 
@@ -74,6 +74,7 @@ upgrade_from_wheel() {
 
 # vivid is the kernel's test driver. What is written to its HDMI output comes back on its HDMI input.
 plug_in() {
+    forget_alerts
     modprobe vivid num_inputs=1 input_types=3 num_outputs=1 output_types=1 node_types=0x101 vid_cap_nr=7 vid_out_nr=8
     udevadm settle
     for node in 7 8; do v4l2-ctl -d $node --set-dv-bt-timings index=0 >/dev/null; done # 640x480
@@ -81,11 +82,14 @@ plug_in() {
     v4l2-ctl -d 7 -c hdmi_000_0_is_connected_to=2 2>/dev/null || v4l2-ctl -d 7 -c loop_video=1
     v4l2-ctl -d 8 --stream-out-mmap --stream-loop --stream-from /srv/frames/frames.yuyv &>/dev/null &
     feeder=$!
+    alerted camera_restored
+    alerted microsleep
 }
 
 unplug() {
-    kill $feeder
-    wait $feeder || true
+    forget_alerts
+    kill "$feeder"
+    wait "$feeder" || true
     echo vivid.0 >/sys/bus/platform/drivers/vivid/unbind
     eventually modprobe -rq vivid
 }
@@ -94,15 +98,11 @@ on_v4l2() {
     configure 'mqtt.host: localhost' 'camera.source: /dev/video7'
     systemctl restart edge-tracker
     local pid && pid=$(property MainPID)
-    for _ in first second; do
-        forget_alerts
-        [[ ${feeder:-} ]] && unplug || systemctl reload edge-tracker
-        eventually healthy 'video7 does not exist|gives no frames' >/dev/null
-        forget_alerts
-        plug_in
-        alerted camera_restored
-        alerted microsleep
-    done
+    eventually healthy 'video7 does not exist'
+    plug_in
+    unplug
+    alerted camera_lost
+    plug_in
     [[ $(property MainPID) == "$pid" ]]
     passed "V4L2, absent at the start and then unplugged: restored, and a microsleep reached the subscriber each time"
 }
@@ -113,10 +113,10 @@ reload_and_watchdog() {
     echo 'alerts.perclos: 15' >>$CONFIG
     if systemctl reload edge-tracker; then false; fi
     eventually in_journal 'write 0.15'
-    cat /tmp/good.yaml - >$CONFIG <<<'alerts: {microsleep_s: 1, sleep_s: 1.5, unresponsive_s: 2}'
+    sed 's/device_id: vm/device_id: renamed/' /tmp/good.yaml >$CONFIG
     forget_alerts
     systemctl reload edge-tracker
-    eventually grep -Eq '"unresponsive".*"(duration|shut_for)_s": ?2\.' /tmp/alerts
+    eventually grep -Eq '"microsleep".*"device": ?"renamed"' /tmp/alerts
     [[ $(property MainPID) == "$pid" ]]
     passed "reload: a bad edit is refused and explained, a good one applies in the same process"
     echo "status: $(property StatusText); $(grep VmHWM "/proc/$pid/status")"
@@ -159,7 +159,7 @@ on_picamera2() {
     install -D -m 644 tests/vm/virtual_camera.py /srv/shim/sitecustomize.py
     printf '[Service]\nEnvironment=PYTHONPATH=/srv/shim\n' >/etc/systemd/system/edge-tracker.service.d/shim.conf
     systemctl daemon-reload
-    configure 'mqtt.host: localhost' 'mqtt.health_interval_s: 2'
+    configure 'mqtt.host: localhost'
     systemctl restart edge-tracker
     forget_alerts
     alerted eyes_opened
