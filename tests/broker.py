@@ -49,7 +49,7 @@ class Broker:
             self.port, self.open_port = first.getsockname()[1], second.getsockname()[1]
         self.process = None
         self.listeners = []
-        lines = ["per_listener_settings true", f"user {getpass.getuser()}", "max_queued_messages 0"]
+        lines = ["per_listener_settings true", f"user {getpass.getuser()}", "max_queued_messages 100000"]
         lines += ["persistence true", f"persistence_location {self.folder}/", f"listener {self.port} {HOST}"]
         if password:
             subprocess.run(["mosquitto_passwd", "-b", "-c", self.folder / "passwords", USER, password], check=True)
@@ -82,7 +82,7 @@ class Broker:
 
     def start(self):
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen([MOSQUITTO, "-c", self.folder / "mosquitto.conf"], stderr=log)
+            self.process = subprocess.Popen([MOSQUITTO, "-c", self.folder / "mosquitto.conf"], stderr=log, env={})
         until(self._is_listening)
 
     def stop(self):

@@ -163,9 +163,8 @@ class Connection:
             return
         if self._login is None:
             raise self._hung_up()
-        raise BrokerError(
-            "unreachable", f"{endpoint} ended the connection: it stopped, or another device has this device_id"
-        )
+        causes = "it stopped, it forbids a topic, or another device has this device_id"
+        raise BrokerError("unreachable", f"{endpoint} ended the connection: {causes}")
 
     def _refused(self, code: ReasonCode) -> BrokerError:
         refusal = f"{self.endpoint} refused the login ({code})"

@@ -11,6 +11,7 @@ import threading
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Tracker:
     detector_name = "yunet"
 
     def __init__(self, *_):
-        pass
+        self.seat = SimpleNamespace()
 
     def track(self, frame):
         return FACES[frame.image[0, 0]]

@@ -1,0 +1,115 @@
+"""Passwords, TLS and access rules, against a real Mosquitto."""
+
+import logging
+import signal
+from contextlib import contextmanager
+
+import pytest
+
+from edge_tracker.config.loading import load_config
+from edge_tracker.errors import ConfigError
+from edge_tracker.outputs import session
+from edge_tracker.outputs.endpoint import BrokerError, Endpoint
+from edge_tracker.outputs.outbox import Outbox
+from edge_tracker.outputs.probe import probe_broker
+from edge_tracker.outputs.publisher import Publisher
+from tests.broker import USER, Broker, make_certificate, until
+
+PASSWORD = "pässword 1"
+
+
+def config(*settings):
+    return load_config(None, ["device_id=cab-7", *settings])
+
+
+def cause(*settings):
+    try:
+        probe_broker(config(*settings))
+    except BrokerError as error:
+        assert "\n" not in str(error) and PASSWORD not in str(error)
+        return error.cause
+    return None
+
+
+@contextmanager
+def publishing(settings):
+    outbox = Outbox(settings.state_dir, 10)
+    publisher = Publisher(outbox, Endpoint(settings), on_command=print)
+    receipt = outbox.add(1, {"event_type": "sleep"})
+    publisher.hurry()
+    yield publisher, receipt
+    publisher.close(10)
+    outbox.close(10)
+
+
+@pytest.mark.parametrize("protocol", ["5", "3.1.1"])
+def test_a_password_from_the_config_a_file_or_a_credential(tmp_path, monkeypatch, protocol):
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
+    with Broker(tmp_path, password=PASSWORD) as broker:
+        login = [*broker.settings, f"mqtt.username={USER}", f"mqtt.protocol={protocol}"]
+        assert cause(*login) == cause(*login, "mqtt.password=wrong") == "login"
+        assert cause(*login, f"mqtt.password={PASSWORD}") is None
+        (tmp_path / "file").write_text(f"{PASSWORD}\r\n")
+        assert cause(*login, f"mqtt.password_file={tmp_path}/file") is None
+        (tmp_path / "file").rename(tmp_path / "mqtt-password")
+        assert cause(*login) is None
+    assert cause(*login) == "unreachable"
+
+
+def test_a_password_without_tls_stays_on_this_machine(tmp_path, monkeypatch):
+    """Nothing here connects."""
+    elsewhere = ["mqtt.host=broker.invalid", f"mqtt.username={USER}"]
+    with pytest.raises(ConfigError, match="unencrypted"):
+        config(*elsewhere, "mqtt.password=secret")
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
+    (tmp_path / "mqtt-password").write_text("secret")
+    with pytest.raises(ConfigError, match="unencrypted"):
+        Endpoint(config(*elsewhere))
+    assert Endpoint(config(*elsewhere, "mqtt.allow_plaintext_password=true")).port == 1883
+    assert Endpoint(config(*elsewhere, "mqtt.tls=true")).port == 8883
+
+
+@pytest.mark.parametrize("key", ["password_file", "ca_file", "cert_file"])
+def test_a_missing_file_is_named(key):
+    with pytest.raises(ConfigError, match=f"mqtt.{key}: cannot .* /no/such"):
+        Endpoint(config("mqtt.host=localhost", "mqtt.tls=true", f"mqtt.username={USER}", f"mqtt.{key}=/no/such"))
+
+
+def test_the_brokers_certificate_is_verified(tmp_path):
+    with Broker(tmp_path, tls=True) as broker:
+        tls = [*broker.settings, "mqtt.tls=true"]
+        trusted = [*tls, f"mqtt.ca_file={broker.ca_file}"]
+        assert cause(*trusted) is None
+        assert cause(*tls) == "certificate"
+        assert cause(*trusted, "mqtt.host=127.1") == "certificate"  # the same address, by a name that it lacks
+        assert cause(*broker.settings) == "protocol"
+        assert cause(*trusted, f"mqtt.port={broker.open_port}") == "protocol"
+
+
+def test_a_client_certificate(tmp_path):
+    certificate, key = make_certificate(tmp_path, "cab-7")
+    with Broker(tmp_path, tls=True, client_ca=certificate) as broker:
+        trusted = [*broker.settings, "mqtt.tls=true", f"mqtt.ca_file={broker.ca_file}"]
+        assert cause(*trusted) == "protocol"
+        with publishing(config(*trusted, f"mqtt.cert_file={certificate}", f"mqtt.key_file={key}")) as (_, receipt):
+            assert receipt.wait(20)
+
+
+def test_a_refused_login_is_logged_once_and_without_the_password(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with Broker(tmp_path, password="other") as broker:
+        with publishing(config(*broker.settings, f"mqtt.username={USER}", f"mqtt.password={PASSWORD}")):
+            until(lambda: (broker.folder / "log").read_text().count("not authorised") > 1)
+        assert caplog.text.count("refused the login") == 1 and PASSWORD not in caplog.text
+
+
+def test_a_denied_alert_is_reported_and_kept_until_it_is_allowed(tmp_path, monkeypatch):
+    monkeypatch.setattr(session, "DENIED_RETRY_S", 0.1)
+    with Broker(tmp_path, acl="topic write edge-tracker/cab-7/availability\n") as broker:
+        assert cause(*broker.settings) == "denied"
+        with publishing(config(*broker.settings)) as (publisher, receipt):
+            assert "denied publishing to edge-tracker/cab-7/alert" in until(lambda: publisher.fault)
+            assert not receipt.is_set()
+            (broker.folder / "acl").write_text("topic write edge-tracker/cab-7/#\n")
+            broker.process.send_signal(signal.SIGHUP)
+            assert receipt.wait(20) and publisher.fault is None

@@ -1,0 +1,76 @@
+"""Alerts through a broker and a daemon that fail at random. benchmarks/outbox.py runs it at full length."""
+
+import random
+import sqlite3
+import subprocess
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+
+import msgspec
+
+from tests.broker import Broker, until
+from tests.service.scripted import spawned
+
+BROKER_FAULTS = ("down", "frozen", "restarted", "sound")
+
+
+def stored_ids(state_dir):
+    with closing(sqlite3.connect(state_dir / "outbox.sqlite3")) as database:
+        return {msgspec.json.decode(payload)["id"] for (payload,) in database.execute("SELECT payload FROM alerts")}
+
+
+def ordeal(folder, alerts, seed):
+    """Each life of the daemon meets one fault of the broker's, and ends by SIGKILL or, every third, by SIGTERM."""
+    chance, state_dir, log = random.Random(seed), folder / "state", folder / "daemon.log"
+    stored, stops_s, lives = set(), [], Counter()
+    log.touch()
+
+    def raised():
+        return sum(line.startswith("WARNING") for line in log.read_text().splitlines())
+
+    with Broker(folder) as broker, log.open("a") as stderr:
+        heard = broker.listen()
+        settings = [*broker.settings, f"state_dir={state_dir}", "mqtt.keepalive_s=2"]
+        while raised() < alerts or lives.total() < len(BROKER_FAULTS):
+            fault, before = BROKER_FAULTS[lives.total() % len(BROKER_FAULTS)], raised()
+            gentle = lives.total() % 3 == 1
+            lives["SIGTERM" if gentle else "SIGKILL"] += 1
+            with ExitStack() as mend:
+                if fault == "down":
+                    broker.stop()
+                    mend.callback(broker.start)
+                daemon = mend.enter_context(spawned("dozing", settings, speed=40, stderr=stderr))
+                until(lambda: raised() > before + 2)  # noqa: B023 - called at once
+                if fault == "frozen":
+                    broker.freeze()
+                    mend.callback(broker.thaw)
+                elif fault == "restarted":
+                    broker.stop()
+                    time.sleep(chance.uniform(0, 0.5))
+                    broker.start()
+                time.sleep(chance.uniform(0, 1))
+                asked = time.monotonic()
+                daemon.terminate() if gentle else daemon.kill()
+                assert daemon.wait() == (0 if gentle else -9)
+                stops_s += [time.monotonic() - asked] if gentle else []
+                stored |= stored_ids(state_dir)
+
+        with spawned("absent", settings, speed=0.1, stderr=subprocess.DEVNULL):
+            until(lambda: not stored_ids(state_dir))
+        until(heard.client.is_connected)
+        heard.sync()
+
+    arrived = {alert["id"] for alert in heard.on("alert")}
+    waits = [float(line.split()[-1]) for line in log.read_text().splitlines() if line.startswith("longest wait")]
+    return {
+        **lives,
+        "raised": raised(),
+        "arrived": len(arrived),
+        "found_stored": len(stored),
+        "stored_but_lost": len(stored - arrived),
+        "late": len({alert["id"] for alert in heard.on("alert", late=True)}),
+        "duplicates": len(heard.on("alert")) - len(arrived),
+        "slowest_stop_s": round(max(stops_s), 2),
+        "longest_frame_wait_ms": round(1000 * max(waits), 1),
+    }
