@@ -6,6 +6,7 @@ trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; tail /tmp/alerts; journalctl
 export HOME=/root PIP_NO_INDEX=1 PIP_FIND_LINKS=/mnt/wheels
 cd /mnt/source
 CONFIG=/etc/edge-tracker/config.yaml
+WHEEL=$(find /mnt -maxdepth 1 -name '*.whl')
 PYTHON=/opt/edge-tracker/venv/bin/python
 
 passed() { echo "ok ${SECONDS}s: $*"; }
@@ -26,16 +27,17 @@ forget_alerts() { : >/tmp/alerts; }
 alerted() { eventually grep -Eq "\"event_type\": ?\"$1\"" /tmp/alerts; }
 healthy() { mosquitto_sub -t 'edge-tracker/+/health' -C 1 -W 5 | grep -E -- "$1"; }
 
-install_from_source() {
+first_install() {
     useradd owner
     # Nothing listens on this port, so the download fails.
-    SUDO_USER=owner deploy/install.sh --mosquitto --model http://127.0.0.1:9/yunet.onnx 2>&1 | tee /tmp/install | grep -v '^[A-Z(]'
+    SUDO_USER=owner deploy/install.sh --mosquitto --model http://127.0.0.1:9/yunet.onnx ${WHEEL:+--wheel "$WHEEL"} 2>&1 |
+        tee /tmp/install
     grep -q 'YuNet was not installed' /tmp/install
     [[ $($PYTHON -Ic 'import numpy; print(numpy.__file__)') == /usr/lib/python3/* ]]
     $PYTHON -Ic 'import importlib.util as u; assert not u.find_spec("numba")'
     [[ $(stat -c %U "/proc/$(property MainPID)") == edge-tracker ]]
     eventually healthy cascades
-    passed "installed from source with no download: cascades, the system's numpy, no numba, not root"
+    passed "installed from ${WHEEL:-source} with no download: cascades, the system's numpy, no numba, not root"
 
     mosquitto_sub -t 'edge-tracker/+/alert' >>/tmp/alerts &
     eventually in_journal 'no camera found'
@@ -49,12 +51,11 @@ install_from_source() {
 }
 
 upgrade_from_wheel() {
-    local pid wheel=(/opt/edge-tracker/venv/*.whl)
-    cp "${wheel[0]}" /tmp
-    wheel=(/tmp/*.whl)
+    local pid
+    WHEEL=${WHEEL:-$(echo /opt/edge-tracker/venv/*.whl)}
     pid=$(property MainPID)
     configure 'mqtt.hots: localhost'
-    if deploy/install.sh --wheel "${wheel[0]}" --model /mnt/yunet.onnx; then false; fi
+    if deploy/install.sh --wheel "$WHEEL" --model /mnt/yunet.onnx; then false; fi
     [[ $(property MainPID) == "$pid" ]]
     passed "an upgrade that fails its check leaves the service running"
 
@@ -65,7 +66,7 @@ upgrade_from_wheel() {
     configure 'mqtt.host: localhost'
     forget_alerts
     systemctl stop edge-tracker
-    deploy/install.sh --wheel "${wheel[0]}" --model /mnt/yunet.onnx
+    deploy/install.sh --wheel "$WHEEL" --model /mnt/yunet.onnx
     [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 1 ]]
     eventually grep -Eq '"device": ?"vm".*"late": ?true' /tmp/alerts
     eventually healthy yunet
@@ -183,7 +184,7 @@ uninstall() {
 }
 
 systemctl --version | sed 1q
-install_from_source
+first_install
 upgrade_from_wheel
 $PYTHON -I tests/vm/frames.py /srv/frames
 on_v4l2

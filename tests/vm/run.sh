@@ -3,6 +3,7 @@
 #
 # Boots Debian with no network, runs the real installer in it and checks the service: see guest.sh.
 # SUITE=bookworm checks that release instead of Trixie, without picamera2. The image is kept in $CACHE.
+# It is emulated unless ACCEL=kvm, and compiling there is slow: WHEEL=FILE names an x86 wheel for the guest's Python.
 #
 # Needs: apt install --no-install-recommends qemu-system-x86 mmdebstrap e2fsprogs python3-pip
 set -euo pipefail
@@ -28,13 +29,15 @@ print(*file["build-system"]["requires"], *project["dependencies"], *project["opt
     "${download[@]}" "${wanted[@]/#numpy*/numpy==$numpy}"
     cp "$source/pyproject.toml" "$cache"
 fi
-rm -rf "$disk/source"
+rm -rf "$disk/source" "$disk"/*.whl
+[[ ! ${WHEEL:-} ]] || cp "$WHEEL" "$disk"
 mkdir "$disk/source"
 tar -C "$source" -c --exclude='./.*' --exclude=./build --exclude=__pycache__ . | tar -C "$disk/source" -x
 cp "$model" "$disk/yunet.onnx"
 mke2fs -q -F -t ext4 -d "$disk" "$cache/disk.img" 2G >/dev/null
 
-timeout 2h qemu-system-x86_64 -accel kvm -accel tcg -cpu max -smp 2 -m 2G -nic none -display none -no-reboot -snapshot \
+timeout 2h qemu-system-x86_64 -accel "${ACCEL:-tcg}" -cpu Westmere -smp 2 -m 2G \
+    -nic none -display none -no-reboot -snapshot \
     -kernel "$cache/vmlinuz" -initrd "$cache/initrd.img" -append 'root=/dev/vda rw console=ttyS0 panic=-1' \
     -drive "file=$cache/root.img,if=virtio,format=raw" -drive "file=$cache/disk.img,if=virtio,format=raw" \
     -serial "file:$cache/console.log" -serial stdio </dev/null | tee "$cache/checks.log"
