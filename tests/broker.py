@@ -96,9 +96,9 @@ class Broker:
     def thaw(self):
         self.process.send_signal(signal.SIGCONT)
 
-    def listen(self):
-        """A subscriber to everything. Its session outlives a restart of the broker."""
-        self.listeners.append(Listener(self.open_port, f"listener-{len(self.listeners)}"))
+    def listen(self, topics="#"):
+        """A subscriber. Its session outlives a restart of the broker."""
+        self.listeners.append(Listener(self.open_port, f"listener-{len(self.listeners)}", topics))
         return self.listeners[-1]
 
     def retained(self):
@@ -122,7 +122,7 @@ class Heard(NamedTuple):
 
 
 class Listener:
-    def __init__(self, port, name):
+    def __init__(self, port, name, topics):
         self.heard = []
         subscribed = threading.Event()
         self.client = Client(CallbackAPIVersion.VERSION2, name, protocol=MQTTProtocolVersion.MQTTv5)
@@ -132,7 +132,7 @@ class Listener:
         lasting = Properties(PacketTypes.CONNECT)
         lasting.SessionExpiryInterval = 3600
         self.client.connect(HOST, port, clean_start=False, properties=lasting)
-        self.client.subscribe("#", qos=1)
+        self.client.subscribe(topics, qos=1)
         self.client.loop_start()
         assert subscribed.wait(20)
 

@@ -2,17 +2,18 @@
 
 import secrets
 
+import msgspec
+
 from edge_tracker.config.schema import Config
-from edge_tracker.outputs import topics
+from edge_tracker.outputs import payloads, topics
 from edge_tracker.outputs.connection import Connection
 from edge_tracker.outputs.endpoint import BrokerError, Endpoint
-
-PROBE = b'{"id":null,"command":"probe","ok":true}'
 
 
 def probe_broker(config: Config) -> None:
     """Log in and publish something harmless under the device's topics, or raise `BrokerError`."""
-    publish_once(config, topics.RESPONSE, PROBE)
+    probe = payloads.stamped({"id": None, "command": "probe", "ok": True}, config.device_id)
+    publish_once(config, topics.RESPONSE, msgspec.json.encode(probe))
 
 
 def publish_once(config: Config, topic: topics.Topic, payload: bytes) -> None:

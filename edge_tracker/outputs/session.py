@@ -118,7 +118,8 @@ class Session:
             if isinstance(parsed, commands.Command):
                 self._on_command(parsed)
             else:
-                self._waiting.messages.append((topics.RESPONSE, msgspec.json.encode(parsed)))
+                refusal = payloads.stamped(msgspec.structs.asdict(parsed), self._config.device_id)
+                self._waiting.messages.append((topics.RESPONSE, msgspec.json.encode(refusal)))
         self._connection.received.clear()
 
     def _publish_unknown(self, reason: str) -> None:

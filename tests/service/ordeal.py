@@ -1,6 +1,9 @@
 """Alerts through a broker and a daemon that fail at random. benchmarks/outbox.py runs it at full length."""
 
+import math
 import random
+import re
+import signal
 import sqlite3
 import subprocess
 import time
@@ -23,11 +26,14 @@ def stored_ids(state_dir):
 def ordeal(folder, alerts, seed):
     """Each life of the daemon meets one fault of the broker's, and ends by SIGKILL or, every third, by SIGTERM."""
     chance, state_dir, log = random.Random(seed), folder / "state", folder / "daemon.log"
-    stored, stops_s, lives = set(), [], Counter()
+    stored, stops_s, kills_at, lives = set(), [], [], Counter()
     log.touch()
 
+    def logged(start):
+        return [line.split() for line in log.read_text().splitlines(keepends=True) if re.match(f"{start} .*\n", line)]
+
     def raised():
-        return sum(line.startswith("WARNING") for line in log.read_text().splitlines())
+        return len(logged("raised"))
 
     with Broker(folder) as broker, log.open("a") as stderr:
         heard = broker.listen()
@@ -51,9 +57,12 @@ def ordeal(folder, alerts, seed):
                     broker.start()
                 time.sleep(chance.uniform(0, 1))
                 asked = time.monotonic()
-                daemon.terminate() if gentle else daemon.kill()
-                assert daemon.wait() == (0 if gentle else -9)
-                stops_s += [time.monotonic() - asked] if gentle else []
+                daemon.send_signal(signal.SIGTERM if gentle else signal.SIGKILL)
+                assert daemon.wait() == (0 if gentle else -signal.SIGKILL)
+                if gentle:
+                    stops_s.append(time.monotonic() - asked)
+                else:
+                    kills_at.append(time.monotonic())
                 stored |= stored_ids(state_dir)
 
         with spawned("absent", settings, speed=0.1, stderr=subprocess.DEVNULL):
@@ -62,13 +71,19 @@ def ordeal(folder, alerts, seed):
         heard.sync()
 
     arrived = {alert["id"] for alert in heard.on("alert")}
-    waits = [float(line.split()[-1]) for line in log.read_text().splitlines() if line.startswith("longest wait")]
+    numbers = {alert["seq"] for alert in heard.on("alert")}
+    lost_at = [float(at) for _, seq, at in logged("raised") if int(seq) not in numbers]
+    # An alert is lost only if a kill comes before its write has finished.
+    ages_s = [min((kill - at for kill in kills_at if kill > at), default=math.inf) for at in lost_at]
+    waits = [float(line[-1]) for line in logged("longest wait")]
     return {
         **lives,
         "raised": raised(),
         "arrived": len(arrived),
         "found_stored": len(stored),
         "stored_but_lost": len(stored - arrived),
+        "killed_unstored": len(lost_at),
+        "oldest_unstored_ms": round(1000 * max(ages_s, default=0), 1),
         "late": len({alert["id"] for alert in heard.on("alert", late=True)}),
         "duplicates": len(heard.on("alert")) - len(arrived),
         "slowest_stop_s": round(max(stops_s), 2),

@@ -4,6 +4,7 @@ Run as a module, it is the command line with these two in place: see `main`.
 """
 
 import itertools
+import logging
 import os
 import subprocess
 import sys
@@ -113,11 +114,18 @@ def spawned(script, settings, *arguments, speed=10, **streams):
             process.kill()
 
 
+def note_alert(record):
+    if hasattr(record, "SEQ"):
+        print(f"raised {record.SEQ} {time.monotonic()}", file=sys.stderr, flush=True)
+    return True
+
+
 def main():
     """SCRIPT is `dozing`, `asleep` or `absent`. The last line logged is the longest wait of any frame."""
     script = {"dozing": dozing, "asleep": lambda _: SHUT, "absent": lambda _: ABSENT}[os.environ["SCRIPT"]]
     camera = Camera(float(os.environ["SPEED"]), script)
     pipeline.FaceTracker, feed.open_live = Tracker, lambda _: camera
+    logging.getLogger("edge_tracker.service.reporter").addFilter(note_alert)
     code = cli.main()
     print(f"longest wait {camera.longest_wait_s}", file=sys.stderr)
     return code

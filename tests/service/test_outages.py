@@ -17,6 +17,7 @@ from tests.service.scripted import OPEN, SHUT, dozing
 def test_every_stored_alert_arrives(tmp_path):
     result = ordeal(tmp_path, alerts=40, seed=1)
     assert result["found_stored"] > 0 and result["stored_but_lost"] == 0
+    assert result["oldest_unstored_ms"] < 1000
     assert result["slowest_stop_s"] < 3  # with the broker frozen
     assert result["longest_frame_wait_ms"] < 1000  # a wait for the broker would last its keepalive
 
