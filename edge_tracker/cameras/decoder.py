@@ -10,7 +10,7 @@ from edge_tracker.cameras.frame import Image
 # The libraries' messages repeat for every frame and may quote a stream's password; faults are reported by callers.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 if "OPENCV_LOG_LEVEL" not in os.environ:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # silent; Bookworm's OpenCV 4.11 has it at the top level
 
 LUMA_FIRST = {"I420", "Y42B", "444P", "NV12", "NV21", "Y800"}  # pixel formats whose first plane is 8-bit luma
 MILLISECOND = 1e-3
