@@ -19,7 +19,12 @@ TABLES = f"""
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# Failures of the disk or of its sharing. SQLite's every other complaint is about what the file holds.
+NOT_DAMAGE = (
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_NOMEM, sqlite3.SQLITE_PERM),
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN),
+)
+FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)  # the last when SQLite's complaint quotes garbled bytes
 PRIMARY_CODE = 0xFF  # the part of an extended result code that names its kind
 BUSY_TIMEOUT_S = 0.2
 PRIVATE_FOLDER = 0o700
@@ -58,28 +63,33 @@ class Store:
         found = Contents({}, {})
         try:
             self._open(found)
-        except (sqlite3.Error, OSError) as error:
-            self._fail(error, forgive_damage=True)
+        except FAILURES as error:
+            self._recover(error)
         return found
 
     def write(self, wanted: Contents) -> None:
         """One transaction, holding only the differences."""
-        try:
-            database = self._database or self._open(Contents({}, {}))
-            alerts, notes = self._stored
-            with database:
-                gone = [(seq,) for seq in alerts.keys() - wanted.alerts.keys()]
-                database.executemany("DELETE FROM alerts WHERE seq = ?", gone)
-                new = [wanted.alerts[seq] for seq in sorted(wanted.alerts.keys() - alerts.keys())]
-                database.executemany("REPLACE INTO alerts VALUES (?, ?, ?)", new)
-                database.executemany("REPLACE INTO notes VALUES (?, ?)", wanted.notes.items() - notes.items())
-            self._stored = wanted
-        except (sqlite3.Error, OSError) as error:
-            self._fail(error, forgive_damage=False)
+        for _ in ("this file", "a new one, if this is damaged"):
+            try:
+                return self._write(wanted)
+            except FAILURES as error:
+                self._recover(error)
+        raise StoreError(f"cannot use {self.path}: even a new file is damaged")
 
     def close(self) -> None:
         self._held.close()
         self._database = None
+
+    def _write(self, wanted: Contents) -> None:
+        database = self._database or self._open(Contents({}, {}))
+        alerts, notes = self._stored
+        with database:
+            gone = [(seq,) for seq in alerts.keys() - wanted.alerts.keys()]
+            database.executemany("DELETE FROM alerts WHERE seq = ?", gone)
+            new = [wanted.alerts[seq] for seq in sorted(wanted.alerts.keys() - alerts.keys())]
+            database.executemany("REPLACE INTO alerts VALUES (?, ?, ?)", new)
+            database.executemany("REPLACE INTO notes VALUES (?, ?)", wanted.notes.items() - notes.items())
+        self._stored = wanted
 
     def _open(self, found: Contents) -> sqlite3.Connection:
         self.close()
@@ -96,9 +106,10 @@ class Store:
         for name, value in database.execute("SELECT name, CAST(value AS BLOB) FROM notes"):
             if _is_json(value):
                 found.notes[name] = value
-        for row in database.execute("SELECT seq, CAST(urgency AS INTEGER), CAST(payload AS BLOB) FROM alerts"):
-            if _is_json(row[-1]):
-                found.alerts[row[0]] = Alert(*row)
+        for row in database.execute("SELECT seq, urgency, CAST(payload AS BLOB) FROM alerts"):
+            alert = Alert(*row)
+            if isinstance(alert.seq, int) and isinstance(alert.urgency, int) and _is_json(alert.payload):
+                found.alerts[alert.seq] = alert
         self._database, self._stored = database, Contents(dict(found.alerts), dict(found.notes))
         return database
 
@@ -111,17 +122,16 @@ class Store:
         except BlockingIOError as error:
             raise OSError("another edge-tracker is using this state_dir") from error
 
-    def _fail(self, error: Exception, forgive_damage: bool) -> None:
+    def _recover(self, error: Exception) -> None:
+        """Move a damaged file out of the way. Any other failure is the caller's."""
         self.close()
-        if getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE in DAMAGE:
-            try:
-                aside = self.path.replace(self.path.with_suffix(".damaged"))
-                log.error("the outbox is damaged (%s): moved it to %s", error, aside)
-            except OSError as stuck:
-                error = stuck
-            if forgive_damage:
-                return
-        raise StoreError(f"cannot use {self.path}: {getattr(error, 'strerror', None) or error}") from error
+        try:
+            if isinstance(error, OSError) or getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE in NOT_DAMAGE:
+                raise error
+            aside = self.path.replace(self.path.with_suffix(".damaged"))
+        except FAILURES as cause:
+            raise StoreError(f"cannot use {self.path}: {getattr(cause, 'strerror', None) or cause}") from cause
+        log.error("the outbox is damaged (%s): moved it to %s", error, aside)
 
 
 def _is_json(value: bytes | None) -> bool:

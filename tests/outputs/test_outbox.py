@@ -1,6 +1,7 @@
 """The outbox and its file."""
 
 import json
+import random
 import sqlite3
 import time
 from contextlib import closing
@@ -98,6 +99,20 @@ def test_what_can_be_read_of_a_damaged_file_is_kept(reopen, tmp_path):
     salvaged = len(box)
     assert 500 < salvaged < 1000 and (tmp_path / "outbox.damaged").exists()
     assert len(reopen()) == salvaged
+
+
+def test_no_garbled_byte_keeps_a_new_alert_from_being_stored(reopen, tmp_path):
+    box, file, chance = reopen(), tmp_path / store.FILE_NAME, random.Random(0)
+    add(box, "drowsy", "distracted")
+    box.close(10)
+    sound = file.read_bytes()
+    places = [place for place, byte in enumerate(sound) if byte and place >= 100]  # past the header's versions
+    for place in chance.sample(places, 40):
+        file.write_bytes(sound[:place] + bytes([chance.randrange(128, 256)]) + sound[place + 1 :])
+        add(reopen(limit=2), "sleep")
+        box = reopen()
+        assert ("sleep", True) in taken(box)
+        box.close(10)
 
 
 def test_a_garbled_row_or_note_is_left_out(reopen, tmp_path):

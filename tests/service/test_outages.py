@@ -2,6 +2,7 @@
 
 import resource
 import sqlite3
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -76,7 +77,7 @@ def test_an_unusable_outbox_does_not_stop_live_alerts(start, camera, heard, tmp_
 
 
 def test_a_full_disk_does_not_stop_live_alerts(spawn, broker, heard, tmp_path):
-    process = spawn("dozing", [*broker.settings, f"state_dir={tmp_path}"])
+    process = spawn("dozing", [*broker.settings, f"state_dir={tmp_path}"], stderr=subprocess.DEVNULL)
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, 0))  # from here on, no file of its can grow
     until(lambda: any("outbox" in health["faults"] for health in heard.on("health")))
     so_far = len(heard.on("alert"))
