@@ -19,7 +19,7 @@ SIDE, SCALE = 192, 44.0  # a chip's pixels, and those between its eyes
 DEPTH_SIDE = 24
 ORDINARY_FRAMES = 90  # taken from each clip, beside those with lowered lids or an open mouth
 RARE_FRAMES = 110
-SCENERY_FRAMES, SCENERY_CHIPS = 3, 8
+SCENERY_FRAMES, SCENERY_CHIPS, LOST_EVERY = 4, 10, 6
 
 Sample = tuple[np.ndarray, np.ndarray, np.ndarray]  # chip, depth, label
 
@@ -57,15 +57,24 @@ def chosen_frames(labels: np.ndarray, clip: dict, rng: np.random.Generator) -> s
     }
 
 
-def scenery(image: np.ndarray, yunet: str, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Chips with no face near their middle."""
+def scenery(image: np.ndarray, yunet: str, rng: np.random.Generator, near: np.void | None) -> Iterator[np.ndarray]:
+    """Chips with no face near their middle: from anywhere, or from where one has just been, as a lost track sees."""
     height, width = image.shape
-    detector = cv2.FaceDetectorYN.create(yunet, "", (width, height), 0.4)
+    detector = cv2.FaceDetectorYN.create(yunet, "", (width, height), 0.55)
     faces = detector.detect(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR))[1]
     for _ in range(SCENERY_CHIPS):
         x, y, size = rng.uniform(0, width), rng.uniform(0, height), rng.uniform(0.04, 0.2) * min(width, height)
+        if near is not None:
+            x, y, size = rng.normal((near["x"], near["y"], near["size"]), np.array([0.7, 0.7, 0.1]) * near["size"])
         if faces is None or all(np.hypot(x - a - w / 2, y - b - h / 2) > 0.7 * h for a, b, w, h in faces[:, :4]):
             yield cut(image, to_chip(x, y, size, 0))
+
+
+def lost_faces(labels: np.ndarray) -> dict[int, np.void]:
+    """Some frames in which the teacher has lost the face, each with the last label before it."""
+    found = np.isfinite(labels["size"])
+    last = np.maximum.accumulate(np.where(found, np.arange(len(found)), -1))
+    return {int(index): labels[last[index]] for index in np.flatnonzero(~found & (last >= 0))[::LOST_EVERY]}
 
 
 def main(clips: Path, marks: Path, yunet: str, out: Path) -> None:
@@ -79,6 +88,7 @@ def main(clips: Path, marks: Path, yunet: str, out: Path) -> None:
         chosen = chosen_frames(labels, clip, rng)
         views = 0 if clip["group"] == "stretched" else SCENERY_FRAMES * (3 if clip["group"] == "dashcam" else 1)
         scenic = set(rng.integers(len(labels), size=views))
+        lost = lost_faces(labels)
         with VideoFile(clips / f"{name}.mp4", 0) as video:
             for index, (image, _) in enumerate(video):
                 if index in chosen:
@@ -88,8 +98,8 @@ def main(clips: Path, marks: Path, yunet: str, out: Path) -> None:
                     depth = (some[:, 2] - points[index, np.ravel(EYE_CORNERS), 2].mean()) / label["size"]
                     depths = depth_map(some[:, :2] @ matrix[:, :2].T + matrix[:, 2], depth)
                     faces.append((cut(image, matrix), depths, label))
-                if index in scenic:
-                    backdrops += scenery(image, yunet, rng)
+                if index in scenic or index in lost:
+                    backdrops += scenery(image, yunet, rng, lost.get(index))
     save(faces, out, "real")
     np.save(out / "scenery.npy", backdrops)
 

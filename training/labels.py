@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from edge_tracker.mesh.builtin import POINTS
 
@@ -12,7 +13,8 @@ LABEL = np.dtype(
         *[(name, np.float32) for name in ("x", "y", "size", "roll", "yaw", "pitch", "mouth_open")],
         *[(name, np.float32) for name in ("brow_y", "nose_y", "mouth_y", "mouth_x")],
         ("seam", np.float32, 2),  # the middle of the lips' seam as seen, with the roll taken out
-        ("openness", np.float32, 2),  # left and right in the picture; NaN where unknown
+        ("openness", np.float32, 2),  # left and right in the picture; NaN: unknown
+        ("yawn", np.float32),  # 1, 0 or NaN
         ("sunglasses", bool),
         ("masked", bool),
         ("person", "U24"),
@@ -27,6 +29,9 @@ BROWS, MOUTH_CORNERS, NOSE_TIP, LIP_SEAM = [105, 334, 52, 282], [61, 291], 4, (1
 PROFILE = {"forehead": 151, "glabella": 9, "nasion": 168, "nose_tip": 4, "nose_base": 2, "upper_lip": 0}
 
 TRUSTED_YAW = np.radians(18)  # past this only the nearer eye's landmarks follow its lids
+PROFILE_YAW = np.radians(42)  # and past this neither does
+LOWERED, LOWERED_S, NEARLY_SHUT = 0.35, 0.9, 0.12
+PARTED = 0.14  # a narrower gap between the lips is no yawn
 WINK = 0.55  # a smaller difference between the eyes is the teacher's noise
 
 
@@ -84,6 +89,21 @@ def _openness(gap: np.ndarray, t: np.ndarray, clip: dict[str, Any]) -> np.ndarra
     return np.where(shut, 0.0, np.clip((gap - zero) / (wide - zero), 0, 1.2))
 
 
+def _awake_lids(openness: np.ndarray, t: np.ndarray, clip: dict[str, Any]) -> np.ndarray:
+    """Lids that stay low where the clip has no closure are a glance down or a squint: not shut, whatever the gap."""
+    half = int(LOWERED_S / np.median(np.diff(t)) / 2)
+    usual = np.median(sliding_window_view(np.pad(openness, half, "edge"), 2 * half + 1), axis=1)
+    lowered = (usual < LOWERED) & (openness < LOWERED)
+    lowered &= ~_inside(t, clip.get("shut", []) + clip.get("unsure", []) + clip.get("blinks", []), 0.2)
+    return np.where(lowered, np.where(openness < NEARLY_SHUT, np.nan, LOWERED), openness)
+
+
+def _yawns(gap: np.ndarray, t: np.ndarray, clip: dict[str, Any]) -> np.ndarray:
+    yawns = clip.get("yawns", [])
+    quiet = ~_inside(t, yawns + clip.get("unsure", [])) & (clip["group"] != "dashcam") & (clip["group"] != "desk")
+    return np.select([_inside(t, yawns, -0.4) & (gap > PARTED), quiet | (gap < PARTED)], [1.0, 0.0], np.nan)
+
+
 def label_clip(t: np.ndarray, points: np.ndarray, clip: dict[str, Any]) -> np.ndarray:
     """A LABEL for each frame; `size` is NaN where the teacher found no face."""
     labels = np.zeros(len(t), LABEL)
@@ -102,7 +122,9 @@ def label_clip(t: np.ndarray, points: np.ndarray, clip: dict[str, Any]) -> np.nd
     )
     left, right = (_openness(gap, t, clip) for gap in gaps)
     left_share = np.clip(0.5 + labels["yaw"] / TRUSTED_YAW / 2, 0.15, 0.85)
-    both = left_share * left + (1 - left_share) * right
+    both = _awake_lids(left_share * left + (1 - left_share) * right, t, clip)
+    both[np.abs(labels["yaw"]) > PROFILE_YAW] = np.nan
     wink = (np.abs(left - right) > WINK) & (np.abs(labels["yaw"]) < TRUSTED_YAW)
     labels["openness"] = np.where(wink[:, None], np.stack([left, right], 1), both[:, None])
+    labels["yawn"] = _yawns(labels["mouth_open"], t, clip)
     return labels

@@ -56,7 +56,15 @@ def take(chip, x, y, spread=0.0):
 
 @compiled
 def backdrop(scenery, width, height, scale):
-    x, y = grid(width, height, scale * uniform(0.8, 2), normal(0, 0.3), normal(0.4, 0.3), uniform(0, 6.28), 1.0)
+    x, y = grid(
+        width,
+        height,
+        scale * uniform(0.8, 1.7),
+        normal(0, 0.3),
+        normal(0.4, 0.3),
+        uniform(0, 6.28) if random() < 0.5 else normal(0, 0.3),
+        1.0,
+    )
     return take(scenery[randint(len(scenery))], x, y)
 
 
@@ -108,10 +116,10 @@ def eye_sample(chip, label, mrl, mrl_open, scenery, noise, out, target):
 
     target[:] = np.nan
     turned_away = side * yaw
-    if hidden or turned_away > 0.95:
+    if hidden or turned_away > 0.85:
         target[Eye.VISIBLE.value] = 0
         return
-    target[Eye.VISIBLE.value] = 1 if turned_away < 0.65 else np.nan
+    target[Eye.VISIBLE.value] = 1 if turned_away < 0.6 else np.nan
     # MRL says only open or shut, and calls half-lowered lids open: a negative target is a lower bound.
     target[Eye.OPENNESS.value] = (-0.6 if mrl_open else 0.0) if infrared else label.openness[(side + 1) // 2]
     if not infrared:
@@ -141,7 +149,7 @@ def gape(chip, x, y, label, gap):
     pulled = y.copy()
     for i in range(x.size):
         pulled[i] -= gap * ramp((y[i] - seam_y + 0.1) / (gap + 0.1)) * ramp(1.6 - abs(x[i] - seam_x))
-    crop = take(chip, x, pulled, 0.7)
+    crop = take(chip, x, pulled, 0.6)
     mouth = paint.oval(x, y, seam_x - 0.15 * gap * np.sin(label.yaw), seam_y + gap / 2 - 0.05, half_width, gap / 2, 0.2)
     inside = crop.mean() * (uniform(0.1, 0.5) + uniform(0, 0.6) * np.maximum(y - seam_y - gap / 3, 0) / gap)
     teeth = uniform(-0.1, 0.08)
@@ -169,14 +177,14 @@ def face_sample(chip, depth, label, scenery, noise, out, target):
     right = min(max(right, -1.1 - label.yaw), 1.1 - label.yaw)
     x, y = turn(x + 0.02 * waves(x, y, 2.5), y + 0.02 * waves(x, y, 2.5), depth, right, down)
 
-    gap, pixel = label.mouth_open, 1 / scale
+    gap, yawn, pixel = label.mouth_open, label.yawn, 1 / scale
     seam_x, seam_y = label.seam[0], label.seam[1]
     if gap < 0.06 and not label.masked and random() < 0.1:
         gap = uniform(0.2, 0.8)
         crop = gape(chip, x, y, label, gap)
-        seam_y += gap / 2
+        seam_y, yawn = seam_y + gap / 2, 1.0 if gap > 0.45 else np.nan
     else:
-        crop = take(chip, x, y, 0.7)
+        crop = take(chip, x, y, 0.6)
     if random() < 0.12:
         paint.beard(crop, x, y, seam_x, seam_y, gap)
     if random() < 0.5:  # other hair, and another room
@@ -231,6 +239,7 @@ def face_sample(chip, depth, label, scenery, noise, out, target):
     target[Face.BROW_Y.value], target[Face.NOSE_Y.value] = label.brow_y * stretch, label.nose_y * stretch
     if not covered:
         target[Face.MOUTH_OPEN.value] = gap * stretch
+        target[Face.YAWN.value] = yawn
         target[Face.MOUTH_Y.value] = (label.mouth_y + (gap - label.mouth_open) / 2) * stretch
         target[Face.MOUTH_X.value] = label.mouth_x
 

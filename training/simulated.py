@@ -16,7 +16,7 @@ from edge_tracker.mesh.model import ACTIONS
 from training.chips import SCALE, SIDE, Sample, depth_map, save
 from training.labels import LABEL
 
-PEOPLE, POSES = 300, 14
+PEOPLE, POSES = 400, 12
 ORDINARY_LID = Pose().eyelid
 MESH = builtin_mesh()
 
@@ -48,6 +48,7 @@ def sample(person: Person, pose: Pose, room: np.ndarray) -> Sample:
     label["mouth_open"], label["seam"] = np.linalg.norm(face[seam[1]] - face[seam[0]]), turned[seam, :2].mean(0)
     label["brow_y"], label["nose_y"] = face[vertex("brow", 1), 1], face[vertex("nose_tip"), 1]
     label["mouth_x"], label["mouth_y"] = face[vertex("mouth_corner", 1), :2]
+    label["yawn"] = 1 if pose.jaw_drop > 0.7 else 0 if pose.jaw_drop < 0.35 else np.nan
     label["openness"] = pose.eyelid / ORDINARY_LID
     label["person"], label["sunglasses"], label["masked"] = "simulated", person.look.sunglasses, person.look.mask
     return chip, depth_map(turned[:, :2] * SCALE + (pose.x, pose.y), turned[:, 2]), label

@@ -1,6 +1,6 @@
 """Train the eye model or the face model, and write its weights in the form the kernel reads.
 
-usage: python -m training.train {eye,face} CHIPS MRL OUT.npz [--steps N] [--without kept-out] [--seed N]
+usage: python -m training.train {eye,face} CHIPS MRL OUT.npz [--steps N] [--without kept-out] [--seed N] [--bfloat16]
 """
 
 import argparse
@@ -19,23 +19,24 @@ from training import people, samples
 
 BATCH = 128
 SIMULATED_SHARE = 0.1
+SPARSITY = 0.05
 # Each layer is (kernel height, kernel width, stride, channels), with no padding. Channels come in sixteens.
 LAYERS = {
     "eye": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (2, 3, 1, 64), (1, 1, 1, 16)],
-    "face": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (4, 4, 1, 96), (1, 1, 1, 96), (1, 1, 1, 16)],
+    "face": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (3, 3, 1, 64), (3, 3, 1, 96), (1, 1, 1, 16)],
 }
 STEPS = {"eye": 40_000, "face": 24_000}
 WITHOUT = {"nobody": set(), "kept-out": people.KEPT_OUT, "both": people.KEPT_OUT | people.DEVELOPMENT}
 # For each output: its weight in the loss, and the error past which the loss grows only linearly (None for a chance).
 LOSSES: dict[str, dict[int, tuple[float, float | None]]] = {
-    "eye": {Eye.OPENNESS: (4, 0.15), Eye.VISIBLE: (1, None), Eye.X: (3, 0.03), Eye.Y: (4, 0.03)},
+    "eye": {Eye.OPENNESS: (4, 0.15), Eye.VISIBLE: (1, None), Eye.X: (3, 0.03), Eye.Y: (4, 0.03), Eye.ERROR: (1, 0.3)},
     "face": {
         **dict.fromkeys((Face.X, Face.Y, Face.LOG_SIZE, Face.ROLL), (3, 0.03)),
         **dict.fromkeys((Face.YAW, Face.PITCH), (2.5, 0.05)),
         **dict.fromkeys((Face.BROW_Y, Face.NOSE_Y, Face.MOUTH_Y, Face.MOUTH_X), (0.6, 0.03)),
-        **dict.fromkeys((Face.MOUTH_VISIBLE, Face.SUNGLASSES), (0.4, None)),
+        **dict.fromkeys((Face.MOUTH_VISIBLE, Face.SUNGLASSES, Face.YAWN), (0.4, None)),
         Face.FACE: (1, None),
-        Face.MOUTH_OPEN: (5, 0.05),
+        Face.MOUTH_OPEN: (6, 0.1),
     },
 }
 LOGIT_GAIN = 8.0  # lets the chances be sure while the other outputs, which are small, share their last layer
@@ -89,6 +90,7 @@ def losses(model: str, output: torch.Tensor, target: torch.Tensor) -> torch.Tens
     if model == "eye":  # a negative openness is a lower bound
         said, asked = output[:, Eye.OPENNESS].detach(), target[:, Eye.OPENNESS]
         target[:, Eye.OPENNESS] = torch.where(asked < 0, torch.maximum(said, -asked), asked)
+        target[:, Eye.ERROR], known[:, Eye.ERROR] = (said - target[:, Eye.OPENNESS]).abs(), known[:, Eye.OPENNESS]
     rules = [LOSSES[model][index] for index in range(target.shape[1])]
     weight, knee = torch.tensor([(weight, knee or 0) for weight, knee in rules]).T
     output = output[:, : target.shape[1]]
@@ -96,6 +98,18 @@ def losses(model: str, output: torch.Tensor, target: torch.Tensor) -> torch.Tens
     huber = torch.where(error < knee, error**2 / (2 * knee + 1e-9), error - knee / 2)
     chance = functional.binary_cross_entropy_with_logits(LOGIT_GAIN * output, target, reduction="none")
     return (torch.where(knee > 0, huber, chance) * known).mean(0) * weight
+
+
+def forward(net: nn.Sequential, crops: torch.Tensor, bfloat16: bool) -> torch.Tensor:
+    with torch.autocast("cpu", enabled=bfloat16):
+        features = net[:-1](crops.contiguous(memory_format=torch.channels_last))
+    return net[-1](features.float()).flatten(1)
+
+
+def sparsity(net: nn.Sequential) -> torch.Tensor:
+    """The usual share of live activations after the early layers, from their batch norms. The kernel skips the rest."""
+    norms = list(net)[1:-4:3]
+    return sum(torch.special.ndtr(norm.bias / (norm.weight.abs() + 1e-3)).mean() for norm in norms) / len(norms)
 
 
 def export(model: str, net: nn.Sequential, path: Path) -> None:
@@ -121,6 +135,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int)
     parser.add_argument("--without", choices=WITHOUT, default="nobody")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--bfloat16", action="store_true", help="twice as fast on a CPU that has it")
     args = parser.parse_args()
     steps = args.steps or STEPS[args.model]
     torch.set_num_threads(1)
@@ -135,9 +150,9 @@ def main() -> None:
     recent, started = 0, time.process_time()
     for step in range(1, steps + 1):
         crops, targets = map(torch.from_numpy, draw())
-        loss = losses(args.model, net(crops.contiguous(memory_format=torch.channels_last)).flatten(1), targets)
+        loss = losses(args.model, forward(net, crops, args.bfloat16), targets)
         optimiser.zero_grad()
-        loss.sum().backward()
+        (loss.sum() + SPARSITY * sparsity(net)).backward()
         optimiser.step()
         schedule.step()
         recent = 0.99 * recent + 0.01 * loss.detach().numpy()

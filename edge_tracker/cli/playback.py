@@ -9,9 +9,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from edge_tracker.cameras.frame import Frame
 from edge_tracker.cli.output_file import check_output
 from edge_tracker.config.schema import Config
+from edge_tracker.config.tracking import Face
 from edge_tracker.drowsiness.events import Event
 from edge_tracker.errors import ConfigError
 from edge_tracker.outputs.drawings.overlay import Overlay
@@ -34,6 +37,11 @@ class Recording(NamedTuple):
     frames: Iterable[Frame]
     frame_count: int | None
     fps: float
+
+
+def for_simulation(config: Config) -> Config:
+    """`face.region` is where somebody sits before the real camera, and may leave the simulated person out."""
+    return replace(config, face=replace(config.face, region=Face().region))
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:

@@ -39,6 +39,10 @@ class Tracker(Section, frozen=True):
     patch: Annotated[
         Literal["40x42", "80x84"], Meta(description="Size of the shape-free patch. The large one costs more CPU.")
     ] = "40x42"
+    field_of_view_deg: Annotated[
+        float,
+        Meta(ge=1, le=160, description="Degrees that the picture's longer side spans. Tells a lean from a turn."),
+    ] = 62.0
     mesh: Annotated[
         str | None,
         Meta(description="A Candide-3 `.wfm` file to use in place of the built-in mesh.", extra={"path": True}),

@@ -11,8 +11,8 @@ CONTRAST_FLOOR = 2.0  # grey levels; keeps the noise of a blank crop from being 
 EYE_WIDTH, EYE_HEIGHT = 32, 24
 EYE_SCALE = 34.0  # crop pixels between the eyes' centres
 
-FACE_SIDE = 40
-FACE_SCALE = 14.0
+FACE_SIDE = 48
+FACE_SCALE = 17.0
 FACE_DROP = 0.45  # the crop's centre lies this far below the point between the eyes
 
 
@@ -23,6 +23,7 @@ class EyeOutput(IntEnum):
     VISIBLE = 1
     X = 2  # from the crop's centre to the eye's
     Y = 3
+    ERROR = 4  # how far off its own openness is likely to be
 
 
 class FaceOutput(IntEnum):
@@ -42,3 +43,4 @@ class FaceOutput(IntEnum):
     NOSE_Y = 11
     MOUTH_Y = 12
     MOUTH_X = 13
+    YAWN = 14  # a yawn's face, as against speech or laughter

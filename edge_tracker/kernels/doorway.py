@@ -1,4 +1,4 @@
-"""The one way into the compiled module, which checks none of its arguments and would crash or misread on a wrong one."""
+"""The one way into the compiled module, which checks no argument and would crash or misread on a wrong one."""
 
 import numpy as np
 from numpy.typing import NDArray

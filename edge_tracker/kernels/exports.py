@@ -14,7 +14,7 @@ WORK = from_dtype(WORKSPACE)[::1]
 IMAGE = types.uint8[:, :]
 REAL = types.float32
 WORKSPACE_BYTES = WORKSPACE.itemsize
-FACE_STATE_FIELDS = 20
+FACE_STATE_FIELDS = 23
 
 
 @compiler.export("workspace_bytes", types.int64())

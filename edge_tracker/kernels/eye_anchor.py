@@ -20,6 +20,7 @@ MOST_STRAY = f32(0.2)  # sizes from the mesh's eye
 RECENTRE = f32(0.6)
 OFF_CENTRE = f32(0.08)  # a crop this far off is read again
 EDGE = f32(0.12)  # sizes; an eye nearer than this to the frame's edge is cut off
+SMALLEST_READABLE = f32(12)  # pixels between the eyes
 FAR_YAW, HIDDEN_YAW = f32(0.3), f32(1.0)  # the far eye of a turned head counts for less, then for nothing
 
 
@@ -54,6 +55,7 @@ def read_eye(work: Record, image: Array, eye: Record) -> Real:
     crop(work.close_up, work.taps, eye.x, eye.y, step, roll, EYE_WIDTH, EYE_HEIGHT, net.activations[0])
     infer(net, EYE_WIDTH * EYE_HEIGHT)
     eye.openness, eye.visible = max(net.output[Out.OPENNESS.value], ZERO), chance(net.output[Out.VISIBLE.value])
+    eye.error = max(net.output[Out.ERROR.value], ZERO)
     off_x, off_y = eye.visible * net.output[Out.X.value], eye.visible * net.output[Out.Y.value]
     eye.x += RECENTRE * size * (cos * off_x - sin * off_y)
     eye.y += RECENTRE * size * (sin * off_x + cos * off_y)
@@ -80,6 +82,8 @@ def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real
 def readable(work: Record, image: Array, eye: Record, side: int) -> Real:
     """The chance that the eye's reading means anything."""
     edge = EDGE * work.anchored[SIZE]
+    if work.anchored[SIZE] < SMALLEST_READABLE:
+        return ZERO
     if not (edge < eye.x < image.shape[1] - edge and edge < eye.y < image.shape[0] - edge):
         return ZERO
     turned_away = work.anchored[YAW] * f32(2 * side - 1)

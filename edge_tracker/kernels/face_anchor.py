@@ -49,8 +49,9 @@ def read_face(work: Record, q: Array) -> Real:
 
 
 @kernel
-def note_covers(work: Record, rate: Real) -> None:
+def note_chances(work: Record, rate: Real) -> None:
     out = work.face_model.output
+    work.yawning = chance(out[Out.YAWN.value])
     work.mouth_visible += rate * (chance(out[Out.MOUTH_VISIBLE.value]) - work.mouth_visible)
     work.sunglasses += rate * (chance(out[Out.SUNGLASSES.value]) - work.sunglasses)
 
@@ -74,6 +75,6 @@ def anchor_face(work: Record) -> None:
         leap = clamp(drift(anchored, reading, JAW) - HALF, ZERO, ONE)
         for i in range(JAW + 1):
             anchored[i] += max(share(work.face_age_s, MEMORY_S[i]), leap) * (reading[i] - anchored[i])
-        note_covers(work, share(work.face_age_s, COVER_MEMORY_S))
+        note_chances(work, share(work.face_age_s, COVER_MEMORY_S))
     work.face_age_s = ZERO
     work.face_due_s = DOUBTFUL_S if work.confidence < SURE or slip > ONE else MOVING_S if slip > HALF else STEADY_S

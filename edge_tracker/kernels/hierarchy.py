@@ -1,9 +1,11 @@
 """One frame: tracker 1, the lid search, tracker 2, the anchors, and then learning."""
 
+import numpy as np
+
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
-from edge_tracker.kernels.face_anchor import MOVING_S, anchor_face, drift, look, note_covers, read_face
-from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH
+from edge_tracker.kernels.face_anchor import MOVING_S, anchor_face, drift, look, note_chances, read_face
+from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
 from edge_tracker.kernels.registration import register, search_lid, set_lid
 from edge_tracker.kernels.warp import linearise, sample
@@ -11,6 +13,7 @@ from edge_tracker.kernels.warp import linearise, sample
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
 VELOCITY_GAIN, VELOCITY_MEMORY_S = f32(0.7), f32(0.02)
 ORDINARY_LID = f32(0.8)  # the eyelid action of an eye whose openness is 1
+LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
 MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
 LEAST_MISFIT = f32(0.2)
@@ -56,7 +59,7 @@ def anchor_lid(work: Record, image: Array, seconds: Real) -> tuple[Real, Real]:
     if left + right > HALF:
         openness = (left * work.left.openness + right * work.right.openness) / (left + right)
         set_lid(work, min(ORDINARY_LID * openness, ONE))
-    work.anchored[LID] = HALF * (searched + work.q[LID])
+    work.anchored[LID] = work.q[LID] + HALF * clamp(searched - work.q[LID], -LID_LEASH, LID_LEASH)
     return left, right
 
 
@@ -68,7 +71,7 @@ def begin(work: Record, image: Array, confidence: Real) -> None:
     for i in range(POSE):
         work.velocity[i] = ZERO
     work.confidence, work.face_age_s, work.face_due_s, work.misfit = confidence, ZERO, MOVING_S, ONE
-    note_covers(work, ONE)
+    note_chances(work, ONE)
     for eye in (work.left, work.right):
         eye.visible, eye.age_s = ZERO, OLDEST_S
     work.q[LID] = ORDINARY_LID
@@ -88,9 +91,9 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
     take_patch(work, image)
     linearise(work, q)
     search_lid(work, work.fast)
-    misfit = register(work, work.fast)
+    misfit = register(work, work.fast, work.trackers == 1)
     if work.trackers > 1:
-        register(work, work.slow)
+        register(work, work.slow, True)
     if seconds > ZERO:
         for i in range(POSE):
             speed = (q[i] - work.previous[i]) / seconds
@@ -105,8 +108,26 @@ def learn_both(work: Record, seconds: Real) -> None:
 
 
 @kernel
+def report(work: Record, image: Array, left: Real, right: Real) -> tuple[Real, ...]:
+    """FaceState's fields, from `confidence` on.
+
+    Weak perspective gives angles from the line of sight, by which a head that only leans aside seems to turn.
+    """
+    q, (height, width) = work.anchored, image.shape
+    focal_length = work.focal_length * f32(max(width, height))
+    pitch = q[PITCH] - np.arctan((q[Y] - HALF * f32(height)) / focal_length)
+    yaw = q[YAW] - np.arctan((q[X] - HALF * f32(width)) / focal_length)
+    return (
+        *(work.confidence, pitch * DEGREES, yaw * DEGREES, q[ROLL] * DEGREES, q[X], q[Y], q[SIZE]),
+        *(min(q[JAW], ONE), q[JAW + 1], q[JAW + 2], q[JAW + 3], q[JAW + 4], q[JAW + 5], q[LID]),
+        *(work.left.openness, work.right.openness, work.left.error, work.right.error, left, right),
+        *(q[JAW] * work.patch.jaw_gap, work.yawning, work.mouth_visible),
+    )
+
+
+@kernel
 def track(work: Record, image: Array, seconds: Real) -> tuple[Real, ...]:
-    """Follow the face into a frame that is `seconds` later. Gives FaceState's fields, from `confidence` on."""
+    """Follow the face into a frame that is `seconds` later."""
     q, out = work.q, work.anchored
     misfit = follow(work, image, seconds)
     for i in range(SMOOTH):
@@ -123,9 +144,4 @@ def track(work: Record, image: Array, seconds: Real) -> tuple[Real, ...]:
         seat(work, image)
     else:
         learn_both(work, seconds)
-    return (
-        work.confidence,
-        *(out[0] * DEGREES, out[1] * DEGREES, out[2] * DEGREES, out[3], out[4], out[5]),
-        *(clamp(out[JAW], ZERO, ONE), out[7], out[8], out[9], out[10], out[11], out[LID]),
-        *(work.left.openness, work.right.openness, left, right, out[JAW] * work.patch.jaw_gap, work.mouth_visible),
-    )
+    return report(work, image, left, right)

@@ -16,7 +16,7 @@ SMOOTH = LID  # how many parameters Gauss-Newton moves: all but the lid
 MOST_PIXELS = 80 * 84
 VIEW_SIDE = 208
 GLIMPSE_WIDTH, GLIMPSE_HEIGHT = 12, 6
-MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS, MOST_INPUTS = 8, 200_000, 8192, 2048
+MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS, MOST_INPUTS = 8, 200_000, 12_288, 2048
 LANES = 16  # a layer's channels come in multiples of this
 
 
@@ -94,7 +94,7 @@ NETWORK = _record(
 
 EYE = _record(
     glimpse=_floats(GLIMPSE_WIDTH * GLIMPSE_HEIGHT),  # how it looked when the eye model last read it
-    **dict.fromkeys(("x", "y", "openness", "visible", "age_s"), np.float32),
+    **dict.fromkeys(("x", "y", "openness", "error", "visible", "age_s"), np.float32),
 )
 
 WORKSPACE = _record(
@@ -120,5 +120,7 @@ WORKSPACE = _record(
     confidence=np.float32,
     mouth_visible=np.float32,
     sunglasses=np.float32,
+    yawning=np.float32,
+    focal_length=np.float32,  # in the frame's longer sides
     trackers=np.int64,  # 2; the papers' comparisons also try 1
 )

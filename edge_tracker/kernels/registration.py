@@ -14,11 +14,11 @@ MOST_TRIALS = 8
 MOST_HALVINGS = 2
 # Steps are measured by how far they move the mesh, in sizes.
 REACH = np.array([0.4, 0.4, 0.8, 1, 1, 0.8, 0.4, 0.1, 0.1, 0.1, 0.1, 0.1], np.float32)
-SETTLED = f32(0.008)  # a step this short is taken on trust, and ends the fit
+SETTLED = f32(0.008)  # a step this short ends the fit, and the last tracker takes it on trust
 LONGEST_STEP = f32(0.25)
 # Each of these counts, for each pixel, against the square of a step or of an action.
 DAMPING = np.array([0.3, 0.3, 0.1, 0.1, 0.1, 0.5, 0.03, 0.03, 0.03, 0.03, 0.03, 0.03], np.float32)
-RELAXATION = f32(0.001)
+RELAXATION = f32(0.003)
 MOST_TURN = f32(1.3)
 PINNED = f32(1e12)
 LID_STEPS = 6
@@ -109,7 +109,7 @@ def advance(q: Array, step: Array, fraction: Real, out: Array) -> None:
 
 
 @kernel
-def register(work: Record, model: Record) -> Real:
+def register(work: Record, model: Record, last: bool) -> Real:
     """Move q to lower its distance from the model, and give the mean distance of a pixel."""
     patch, solver, q = work.patch, work.solver, work.q
     best = cost(patch, model, patch.accepted)
@@ -119,7 +119,7 @@ def register(work: Record, model: Record) -> Real:
     fraction, halvings = LONGEST_STEP / max(length, LONGEST_STEP), 0
     for _ in range(MOST_TRIALS):
         if length * fraction < SETTLED:
-            if halvings == 0:
+            if last and halvings == 0:  # or the next tracker, which starts from `accepted`, would take it again
                 advance(q, solver.step, fraction, q)
             break
         advance(q, solver.step, fraction, solver.trial)

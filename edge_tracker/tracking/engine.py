@@ -38,6 +38,10 @@ class Engine:
         networks.load_network(work["eye_model"], networks.WEIGHTS / "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT)
         networks.load_network(work["face_model"], networks.WEIGHTS / "face.npz", crops.FACE_SIDE, crops.FACE_SIDE)
 
+    def set_field_of_view(self, degrees: float) -> None:
+        """What the frame's longer side spans."""
+        self.kernels.work["focal_length"] = 0.5 / np.tan(np.radians(degrees) / 2)
+
     def aim(self, place: Sighting) -> None:
         """Choose where `begin` will start."""
         self.kernels.work["reading"][: layout.JAW + 1] = 0, 0, np.radians(place.roll), place.x, place.y, place.size, 0

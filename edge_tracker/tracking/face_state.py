@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class FaceState(NamedTuple):
-    """Left and right are the picture's. Angles are degrees from facing the camera."""
+    """Left and right are the picture's. Angles are degrees from facing back along the camera's axis."""
 
     person: int  # changes when somebody else seems to have taken the seat
     confidence: float  # 0 to 1, that the mesh lies on a face
@@ -25,7 +25,10 @@ class FaceState(NamedTuple):
     # Readings that do not drift and need no first frame.
     left_open: float  # 0 shut, about 1 for an ordinary open eye, about 0.6 for a narrow one
     right_open: float
+    left_error: float  # how far off that reading is likely to be
+    right_error: float
     left_visible: float  # 0 to 1, that an eye is there to be read, open or shut
     right_visible: float
-    mouth_open: float  # gap between the lips over `size`: speech stays under about 0.35, a yawn passes 0.45
+    mouth_open: float  # gap between the lips over `size`
+    yawning: float  # 0 to 1, that the face is a yawn's and not speech or laughter
     mouth_visible: float  # 0 to 1; low behind a hand or a mask

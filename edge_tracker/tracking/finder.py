@@ -13,7 +13,7 @@ from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model
 
 CHECK_SIDE, CHECK_SIZES, CHECK_DROP = 64, 4.6, 0.4  # a check's pixels, the sizes they span, and its centre's drop
-DIM, MOST_GAIN = 100.0, 6.0  # a picture whose mean is under this grey level is brightened
+WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
 
 
 class Finder:
@@ -41,7 +41,7 @@ class Finder:
         )
         taps = image[rows.clip(0, image.shape[0] - 1)].take(columns, axis=1, mode="clip")
         picture = cv2.resize(taps, (width, height), interpolation=cv2.INTER_AREA)
-        gain = min(max(DIM / (cv2.mean(picture)[0] + 1), 1), MOST_GAIN)
+        gain = min(WHITE / (cv2.minMaxLoc(picture)[1] + 1), MOST_GAIN)
         faces = self.detector.detect(np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8))
         return [face._replace(x=left + face.x * step, y=top + face.y * step, size=face.size * step) for face in faces]
 

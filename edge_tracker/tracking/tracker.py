@@ -31,12 +31,17 @@ def _engine(settings: Tracker) -> Engine:
     return Engine(mesh, *map(int, settings.patch.split("x")))
 
 
+def _shows_eyes(state: FaceState) -> bool:
+    return max(state.left_visible, state.right_visible) > LIKELY
+
+
 class FaceTracker:
     """Frames in, the watched person's FaceState out."""
 
     def __init__(self, face: Face, settings: Tracker) -> None:
         self._face, self._settings = face, settings
         self._finder, self.engine, self.seat = open_finder(face), _engine(settings), Seat()
+        self.engine.set_field_of_view(settings.field_of_view_deg)
         self._shaped = self._following = False
         self._last: Sighting | None = None
         self._t = self._believed_at = self._detected_at = -math.inf
@@ -64,8 +69,9 @@ class FaceTracker:
     def reconfigure(self, face: Face, settings: Tracker) -> None:
         """Apply new settings. If this raises, nothing has changed."""
         finder = open_finder(face)
-        if settings != self._settings:
+        if (settings.patch, settings.mesh) != (self._settings.patch, self._settings.mesh):
             self.engine, self._shaped, self._following = _engine(settings), False, False
+        self.engine.set_field_of_view(settings.field_of_view_deg)
         if face.region != self._face.region:
             self.seat.forget()
         self._face, self._settings, self._finder = face, settings, finder
@@ -94,8 +100,7 @@ class FaceTracker:
         self._review_at = t + REVIEW_EVERY_S
         if t >= self._check_at or (doubted and self._check_at > t + DOUBTFUL_CHECK_S):
             self._check(frame, here, doubted)
-        eyeless = max(state.left_visible, state.right_visible) < LIKELY
-        patience_s = CHECK_EVERY_S + BLIND_PATIENCE_S if eyeless else self._finder.detector.patience_s
+        patience_s = self._finder.detector.patience_s if _shows_eyes(state) else CHECK_EVERY_S + BLIND_PATIENCE_S
         if t - self._detected_at > patience_s or not self._in_region(here, image):
             self._last = None
             return self._lose(frame)
@@ -130,12 +135,15 @@ class FaceTracker:
 
     def _search(self, frame: Frame) -> FaceState | None:
         image, t = frame
+        search_at = self._search_at
         if self._last and self._retry_at <= t < self._believed_at + RETRY_FOR_S:
             self._retry_at = t + RETRY_EVERY_S
             face = self.engine.inspect(image, self._last)
             if face.score > SURE and self.seat.holds(face) and self._in_region(face, image):
-                self._check_at = t
-                return self._begin(frame, face)
+                self._check_at, believed_at = t, self._believed_at
+                if _shows_eyes(state := self._begin(frame, face)):  # hair and cloth can fool one network
+                    return state
+                self._following, self._believed_at, self._search_at = False, believed_at, search_at
         if t < self._search_at:
             return None
         self._search_at = t + SEARCH_EVERY_S

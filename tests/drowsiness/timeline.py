@@ -13,7 +13,7 @@ AWAKE = FaceState(
     person=1, confidence=1.0, pitch=0.0, yaw=0.0, roll=0.0, x=160.0, y=100.0, size=50.0,
     jaw_drop=0.0, lip_stretch=0.0, lip_corner_depress=0.0, upper_lip_raise=0.0, brow_lower=0.0, outer_brow_raise=0.0,
     eyelid=1.0, left_open=0.9, right_open=0.9, left_visible=0.95, right_visible=0.95,
-    mouth_open=0.05, mouth_visible=1.0,
+    left_error=0.05, right_error=0.05, mouth_open=0.05, yawning=0.0, mouth_visible=1.0,
 )  # fmt: skip
 
 

@@ -1,0 +1,76 @@
+"""Score the product on a folder of labelled clips.
+
+python -m benchmarks.accuracy CLIPS [--set KEY=VALUE ...] [--degrade KIND] [--only TEXT] [--kept-out] [--weights DIR]
+"""
+
+import argparse
+import json
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks.degrade import DEGRADATIONS
+from benchmarks.scoring import Labels, figure, tallies
+from edge_tracker.cameras.video_file import VideoFile
+from edge_tracker.config.loading import load_config
+from edge_tracker.config.schema import Config
+from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.tracking import networks
+from training.people import KEPT_OUT
+
+
+def read_labels(folder: Path) -> dict[Path, Labels]:
+    return {folder / f"{name}.mp4": labels for name, labels in json.loads((folder / "labels.json").read_text()).items()}
+
+
+def judge(clip: Path, labels: Labels, config: Config, degrade: str = "none") -> list[tuple[str, Counter]]:
+    pipeline = Pipeline(config)
+    with VideoFile(clip, config.camera.rotate) as video:
+        events = [event for frame in DEGRADATIONS[degrade](video) for event in pipeline.process(frame)]
+    return list(tallies(events, labels))
+
+
+def totals(results: list[list[tuple[str, Counter]]]) -> dict[str, Counter]:
+    summed: dict[str, Counter] = defaultdict(Counter)
+    for result in results:
+        for name, tally in result:
+            summed[name].update(tally)
+    return dict(sorted(summed.items()))
+
+
+def use_weights(folder: Path) -> None:
+    networks.WEIGHTS = folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, help="a folder of .mp4 files and labels.json")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--degrade", choices=DEGRADATIONS, default="none")
+    parser.add_argument("--only", default="", help="clips whose name holds this")
+    parser.add_argument("--kept-out", action="store_true", help="only the people whom the test models never saw")
+    parser.add_argument("--weights", type=Path, default=networks.WEIGHTS, help="a folder with eye.npz and face.npz")
+    parser.add_argument("--faults", action="store_true", help="list each clip's faults")
+    args = parser.parse_args()
+    clips = {
+        clip: labels
+        for clip, labels in read_labels(args.clips).items()
+        if args.only in clip.stem and (labels["person"] in KEPT_OUT or not args.kept_out)
+    }
+    run = partial(judge, config=load_config(None, args.set), degrade=args.degrade)
+    with ProcessPoolExecutor(initializer=use_weights, initargs=(args.weights,)) as pool:
+        results = list(pool.map(run, clips, clips.values()))
+    for clip, result in zip(clips, results, strict=True):
+        for name, tally in result:
+            if args.faults and tally["false"] + tally["missed"] >= 1:
+                print(f"{clip.stem}: {name} {dict(+tally)}")
+    print("| figure | value | right | false | missed |\n|---|---|---|---|---|")
+    for name, tally in totals(results).items():
+        print(
+            f"| `{name}` | {figure(name, tally):.3f} | {tally['right']:.0f} | {tally['false']} | {tally['missed']:.0f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()
