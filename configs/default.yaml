@@ -44,6 +44,8 @@ face:
 tracker:
   # Size of the shape-free patch. The large one costs more CPU.
   patch: 40x42
+  # Degrees that the picture's longer side spans. Tells a lean from a turn.
+  field_of_view_deg: 62.0
   # A Candide-3 `.wfm` file to use in place of the built-in mesh.
   mesh: null
 

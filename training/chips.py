@@ -19,7 +19,7 @@ SIDE, SCALE = 192, 44.0  # a chip's pixels, and those between its eyes
 DEPTH_SIDE = 24
 ORDINARY_FRAMES = 90  # taken from each clip, beside those with lowered lids or an open mouth
 RARE_FRAMES = 110
-SCENERY_FRAMES, SCENERY_CHIPS, LOST_EVERY = 4, 10, 6
+SCENERY_FRAMES, SCENERY_CHIPS, LOST_EVERY = 4, 10, 3
 
 Sample = tuple[np.ndarray, np.ndarray, np.ndarray]  # chip, depth, label
 
@@ -48,7 +48,7 @@ def depth_map(pixels: np.ndarray, depth: np.ndarray) -> np.ndarray:
 
 def chosen_frames(labels: np.ndarray, clip: dict, rng: np.random.Generator) -> set[int]:
     found = np.isfinite(labels["size"])
-    rare = (labels["openness"].min(1) < 0.7) | (labels["mouth_open"] > 0.3)
+    rare = (labels["openness"].min(1) < 0.7) | (labels["mouth_open"] > 0.2)
     share = 0.12 if clip["group"] == "stretched" else max(1.0, clip["seconds"] / 40)  # a stretched clip repeats frames
     return {
         int(index)

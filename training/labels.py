@@ -13,10 +13,11 @@ LABEL = np.dtype(
         *[(name, np.float32) for name in ("x", "y", "size", "roll", "yaw", "pitch", "mouth_open")],
         *[(name, np.float32) for name in ("brow_y", "nose_y", "mouth_y", "mouth_x")],
         ("seam", np.float32, 2),  # the middle of the lips' seam as seen, with the roll taken out
-        ("openness", np.float32, 2),  # left and right in the picture; NaN: unknown
+        ("openness", np.float32, 2),  # left and right in the picture; NaN: unknown; negative: at least that much
         ("yawn", np.float32),  # 1, 0 or NaN
         ("sunglasses", bool),
         ("masked", bool),
+        ("sideways", bool),  # turned too far for either eye to be read
         ("person", "U24"),
     ]
 )
@@ -30,8 +31,11 @@ PROFILE = {"forehead": 151, "glabella": 9, "nasion": 168, "nose_tip": 4, "nose_b
 
 TRUSTED_YAW = np.radians(18)  # past this only the nearer eye's landmarks follow its lids
 PROFILE_YAW = np.radians(42)  # and past this neither does
+SIDEWAYS_YAW = np.radians(49)  # the teacher's yaw levels off here, in faces that are near full profile
+LOWERED_AT_MOST = 0.55
 LOWERED, LOWERED_S, NEARLY_SHUT = 0.35, 0.9, 0.12
 PARTED = 0.14  # a narrower gap between the lips is no yawn
+PEEK = 0.4  # a labelled closure may hold moments in which the eyes part
 WINK = 0.55  # a smaller difference between the eyes is the teacher's noise
 
 
@@ -86,7 +90,8 @@ def _openness(gap: np.ndarray, t: np.ndarray, clip: dict[str, Any]) -> np.ndarra
     else:
         zero = np.clip(np.nanpercentile(gap, 1), 0.1 * wide, 0.25 * wide)
     zero = min(zero, 0.6 * wide)
-    return np.where(shut, 0.0, np.clip((gap - zero) / (wide - zero), 0, 1.2))
+    openness = np.clip((gap - zero) / (wide - zero), 0, 1.2)
+    return np.where(shut, np.where(openness > PEEK, np.nan, 0.0), openness)
 
 
 def _awake_lids(openness: np.ndarray, t: np.ndarray, clip: dict[str, Any]) -> np.ndarray:
@@ -123,7 +128,9 @@ def label_clip(t: np.ndarray, points: np.ndarray, clip: dict[str, Any]) -> np.nd
     left, right = (_openness(gap, t, clip) for gap in gaps)
     left_share = np.clip(0.5 + labels["yaw"] / TRUSTED_YAW / 2, 0.15, 0.85)
     both = _awake_lids(left_share * left + (1 - left_share) * right, t, clip)
-    both[np.abs(labels["yaw"]) > PROFILE_YAW] = np.nan
+    profile = (np.abs(labels["yaw"]) > PROFILE_YAW) & ~_inside(t, clip.get("shut", []) + clip.get("blinks", []))
+    both[profile] = np.where(both[profile] > NEARLY_SHUT, -LOWERED_AT_MOST, np.nan)
+    labels["sideways"] = np.abs(labels["yaw"]) > SIDEWAYS_YAW
     wink = (np.abs(left - right) > WINK) & (np.abs(labels["yaw"]) < TRUSTED_YAW)
     labels["openness"] = np.where(wink[:, None], np.stack([left, right], 1), both[:, None])
     labels["yawn"] = _yawns(labels["mouth_open"], t, clip)

@@ -85,7 +85,7 @@ def eye_sample(chip, label, mrl, mrl_open, scenery, noise, out, target):
     eye_x, pixel = 0.5 * np.cos(yaw), 1 / scale
     off_x, off_y = (normal(0, 0.04), normal(0, 0.035)) if random() < 0.7 else (uniform(-0.2, 0.2), uniform(-0.16, 0.16))
     kind = 1.0 if infrared else random()
-    if kind < 0.10:  # a crop that has slid off the eye, mostly onto the brow or a rim
+    if kind < 0.09:  # a crop that has slid off the eye, mostly onto the brow or a rim
         off_x, off_y = normal(0, 0.25), -uniform(0.3, 0.55) if random() < 0.6 else uniform(0.32, 1.3)
     angle, stretch = normal(0, 0.1), uniform(0.78, 1.18)
     x, y = grid(width, height, scale, side * eye_x + off_x, off_y, angle, stretch)
@@ -99,9 +99,12 @@ def eye_sample(chip, label, mrl, mrl_open, scenery, noise, out, target):
     else:
         crop = take(chip, warped_x, warped_y)
 
-    hidden = kind < 0.20 or (label.sunglasses and not infrared)
-    if 0.10 <= kind < 0.13:
-        crop = backdrop(scenery, width, height, scale)
+    if random() < 0.3:  # an eye as pale as infrared and denoising leave it, or as dark as make-up
+        contrast, eye = uniform(0.35, 1.4), paint.oval(x, y, side * eye_x, 0.0, 0.33, 0.17, 0.3)
+        paint.fill(crop, eye, 0.15, contrast * crop + (1 - contrast) * np.median(crop), 1.0)
+    hidden = kind < 0.20 or ((label.sunglasses or label.sideways) and not infrared)
+    if 0.09 <= kind < 0.13:
+        crop = take(scenery[randint(len(scenery))], x, y)
     elif 0.13 <= kind < 0.155:
         paint.cover(crop, x, y, side * eye_x + normal(0, 0.15), normal(0, 0.1), uniform(0.5, 1), 0.5, pixel, True)
     elif 0.155 <= kind < 0.20 or random() < 0.25:
@@ -160,7 +163,22 @@ def gape(chip, x, y, label, gap):
 
 
 @compiled
-def face_sample(chip, depth, label, scenery, noise, out, target):
+def transplant(chip, x, y, label, donor_chip, donor):
+    """The crop with somebody else's mouth, so that who it is says nothing of how wide it is open."""
+    flip = -1 if label.yaw * donor.yaw < 0 else 1
+    seam_x, seam_y = label.seam[0], label.seam[1] + (donor.mouth_open - label.mouth_open) / 2
+    mouth = take(donor_chip, donor.seam[0] + flip * (x - seam_x), donor.seam[1] + y - seam_y, 0.6)
+    half_height = 0.42 + max(donor.mouth_open, label.mouth_open) / 2
+    region = paint.oval(x, y, seam_x - 0.15 * np.sin(label.yaw), seam_y + 0.14, 0.66, half_height, 0.3)
+    cheeks_x, cheeks_y = np.linspace(-0.4, 0.4, 8), np.full(8, 0.4)
+    tone = take(chip, cheeks_x, cheeks_y).mean() / (take(donor_chip, cheeks_x, cheeks_y).mean() + 0.01)
+    crop = take(chip, x, y, 0.6)
+    paint.fill(crop, region, 0.25, mouth * tone, 1.0)
+    return crop
+
+
+@compiled
+def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, target):
     """One face crop; one in five holds no face, or one too far from its middle."""
     side, kind = crops.FACE_SIDE, random()
     reach = 1.0 if random() < 0.65 else 3.5  # mostly as when tracking, else as from a detector's rough box
@@ -179,7 +197,12 @@ def face_sample(chip, depth, label, scenery, noise, out, target):
 
     gap, yawn, pixel = label.mouth_open, label.yawn, 1 / scale
     seam_x, seam_y = label.seam[0], label.seam[1]
-    if gap < 0.06 and not label.masked and random() < 0.1:
+    mouth_x = label.mouth_x
+    if abs(abs(label.yaw) - abs(donor.yaw)) < 0.35 and not (label.masked or donor.masked) and random() < 0.45:
+        crop = transplant(chip, x, y, label, donor_chip, donor)
+        gap, yawn, mouth_x = donor.mouth_open, donor.yawn, donor.mouth_x
+        seam_y += (gap - label.mouth_open) / 2
+    elif gap < 0.06 and not label.masked and random() < 0.06:
         gap = uniform(0.2, 0.8)
         crop = gape(chip, x, y, label, gap)
         seam_y, yawn = seam_y + gap / 2, 1.0 if gap > 0.45 else np.nan
@@ -214,7 +237,7 @@ def face_sample(chip, depth, label, scenery, noise, out, target):
     elif extra < 0.28:
         paint.cover(crop, x, y, normal(0, 0.2), -uniform(0.75, 1.1), 1.4, 0.55, pixel, False)
     if 0.09 <= kind < 0.22:
-        crop = backdrop(scenery, side, side, scale)
+        crop = take(scenery[randint(len(scenery))], x, y, 0.6) if kind < 0.18 else backdrop(scenery, side, side, scale)
     mirrored = random() < 0.5
     finish(crop, x, y, side, 2, noise, mirrored, out)
 
@@ -241,22 +264,24 @@ def face_sample(chip, depth, label, scenery, noise, out, target):
         target[Face.MOUTH_OPEN.value] = gap * stretch
         target[Face.YAWN.value] = yawn
         target[Face.MOUTH_Y.value] = (label.mouth_y + (gap - label.mouth_open) / 2) * stretch
-        target[Face.MOUTH_X.value] = label.mouth_x
+        target[Face.MOUTH_X.value] = mouth_x
 
 
 @compiled
 def eye_batch(chips, labels, picks, mrl, mrl_open, mrl_picks, scenery, noise):
     batch = np.empty((len(picks), 1, crops.EYE_HEIGHT, crops.EYE_WIDTH), np.float32)
     targets = np.empty((len(picks), EYE_OUTPUTS), np.float32)
-    for i, (a, b) in enumerate(zip(picks, mrl_picks)):  # noqa: B905 (numba has no `strict`)
+    for i in range(len(picks)):
+        a, b = picks[i], mrl_picks[i]
         eye_sample(chips[a], labels[a], mrl[b], mrl_open[b], scenery, noise, batch[i, 0], targets[i])
     return batch, targets
 
 
 @compiled
-def face_batch(chips, depths, labels, picks, scenery, noise):
+def face_batch(chips, depths, labels, picks, donors, scenery, noise):
     batch = np.empty((len(picks), 1, crops.FACE_SIDE, crops.FACE_SIDE), np.float32)
     targets = np.empty((len(picks), FACE_OUTPUTS), np.float32)
-    for i, a in enumerate(picks):
-        face_sample(chips[a], depths[a], labels[a], scenery, noise, batch[i, 0], targets[i])
+    for i in range(len(picks)):
+        a, b = picks[i], donors[i]
+        face_sample(chips[a], depths[a], labels[a], chips[b], labels[b], scenery, noise, batch[i, 0], targets[i])
     return batch, targets

@@ -48,6 +48,7 @@ def sample(person: Person, pose: Pose, room: np.ndarray) -> Sample:
     label["mouth_open"], label["seam"] = np.linalg.norm(face[seam[1]] - face[seam[0]]), turned[seam, :2].mean(0)
     label["brow_y"], label["nose_y"] = face[vertex("brow", 1), 1], face[vertex("nose_tip"), 1]
     label["mouth_x"], label["mouth_y"] = face[vertex("mouth_corner", 1), :2]
+    label["sideways"] = abs(pose.yaw) > 60
     label["yawn"] = 1 if pose.jaw_drop > 0.7 else 0 if pose.jaw_drop < 0.35 else np.nan
     label["openness"] = pose.eyelid / ORDINARY_LID
     label["person"], label["sunglasses"], label["masked"] = "simulated", person.look.sunglasses, person.look.mask

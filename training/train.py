@@ -1,6 +1,6 @@
 """Train the eye model or the face model, and write its weights in the form the kernel reads.
 
-usage: python -m training.train {eye,face} CHIPS MRL OUT.npz [--steps N] [--without kept-out] [--seed N] [--bfloat16]
+usage: python -m training.train {eye,face} CHIPS MRL OUT.npz --steps N [OPTION ...]
 """
 
 import argparse
@@ -18,14 +18,14 @@ from edge_tracker.kernels.crops import FaceOutput as Face
 from training import people, samples
 
 BATCH = 128
+RATE, GENTLE_RATE = 4e-3, 2e-3
 SIMULATED_SHARE = 0.1
-SPARSITY = 0.05
+SPARSITY = 0.1
 # Each layer is (kernel height, kernel width, stride, channels), with no padding. Channels come in sixteens.
 LAYERS = {
-    "eye": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (2, 3, 1, 64), (1, 1, 1, 16)],
+    "eye": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 1, 64), (3, 3, 2, 64), (1, 2, 1, 96), (1, 1, 1, 16)],
     "face": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (3, 3, 1, 64), (3, 3, 1, 96), (1, 1, 1, 16)],
 }
-STEPS = {"eye": 40_000, "face": 24_000}
 WITHOUT = {"nobody": set(), "kept-out": people.KEPT_OUT, "both": people.KEPT_OUT | people.DEVELOPMENT}
 # For each output: its weight in the loss, and the error past which the loss grows only linearly (None for a chance).
 LOSSES: dict[str, dict[int, tuple[float, float | None]]] = {
@@ -34,9 +34,10 @@ LOSSES: dict[str, dict[int, tuple[float, float | None]]] = {
         **dict.fromkeys((Face.X, Face.Y, Face.LOG_SIZE, Face.ROLL), (3, 0.03)),
         **dict.fromkeys((Face.YAW, Face.PITCH), (2.5, 0.05)),
         **dict.fromkeys((Face.BROW_Y, Face.NOSE_Y, Face.MOUTH_Y, Face.MOUTH_X), (0.6, 0.03)),
-        **dict.fromkeys((Face.MOUTH_VISIBLE, Face.SUNGLASSES, Face.YAWN), (0.4, None)),
+        **dict.fromkeys((Face.MOUTH_VISIBLE, Face.SUNGLASSES), (0.4, None)),
+        Face.YAWN: (0.8, None),
         Face.FACE: (1, None),
-        Face.MOUTH_OPEN: (6, 0.1),
+        Face.MOUTH_OPEN: (8, 0.1),
     },
 }
 LOGIT_GAIN = 8.0  # lets the chances be sure while the other outputs, which are small, share their last layer
@@ -57,7 +58,7 @@ def chances(groups: np.ndarray, emphasis: np.ndarray) -> np.ndarray:
 def batches(model: str, folder: Path, mrl_file: Path, without: set[str], rng: np.random.Generator) -> Batches:
     parts = [np.load(path) for path in sorted(folder.glob("*.npz"))]
     chips, depths, labels = (np.concatenate([part[key] for part in parts]) for key in ("chips", "depths", "labels"))
-    scenery, noise = np.load(folder / "scenery.npy"), rng.standard_normal(1 << 16, np.float32)
+    scenery, noise = np.concatenate([np.load(path) for path in sorted(folder.glob("scenery*.npy"))]), rng.standard_normal(1 << 16, np.float32)
     allowed = ~np.isin(labels["person"], list(without))
 
     def pick(totals: np.ndarray) -> np.ndarray:
@@ -65,8 +66,9 @@ def batches(model: str, folder: Path, mrl_file: Path, without: set[str], rng: np
 
     if model == "face":
         totals = chances(labels["person"], allowed * (1.0 + (labels["mouth_open"] > 0.25) + (labels["pitch"] > 0.45)))
-        return lambda: samples.face_batch(chips, depths, labels, pick(totals), scenery, noise)
-    totals = chances(labels["person"], allowed * (1.0 + (labels["openness"].min(1) < 0.2)))
+        donors = chances(labels["person"], allowed * (0.05 + labels["mouth_open"].clip(0, 0.3)) * (1 + (labels["yawn"] == 1)))
+        return lambda: samples.face_batch(chips, depths, labels, pick(totals), pick(donors), scenery, noise)
+    totals = chances(labels["person"], allowed * (1.0 + (np.abs(labels["openness"]).min(1) < 0.2)))
     mrl = dict(np.load(mrl_file))
     mrl_totals = chances((2 * mrl["subject"].astype(int) + mrl["open"]).astype(str), np.ones(len(mrl["open"])))
     return lambda: samples.eye_batch(
@@ -132,12 +134,13 @@ def main() -> None:
     parser.add_argument("model", choices=LAYERS)
     for name in ("chips", "mrl", "out"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--steps", type=int)
+    parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--without", choices=WITHOUT, default="nobody")
+    parser.add_argument("--start", type=Path, help="go on from the .pt file that an earlier run left")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--bfloat16", action="store_true", help="twice as fast on a CPU that has it")
     args = parser.parse_args()
-    steps = args.steps or STEPS[args.model]
+    steps = args.steps
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
@@ -145,8 +148,10 @@ def main() -> None:
     draw = batches(args.model, args.chips, args.mrl, WITHOUT[args.without], np.random.default_rng(args.seed))
     net = network(args.model)
     net[-1].weight.data *= 0.1
+    if args.start:
+        net.load_state_dict(torch.load(args.start))
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, GENTLE_RATE if args.start else RATE, total_steps=steps, pct_start=0.1)
     recent, started = 0, time.process_time()
     for step in range(1, steps + 1):
         crops, targets = map(torch.from_numpy, draw())
@@ -158,6 +163,8 @@ def main() -> None:
         recent = 0.99 * recent + 0.01 * loss.detach().numpy()
         if step % (steps // 10) == 0:
             print(step, f"{time.process_time() - started:.0f} s", np.round(recent, 3), flush=True)
+    args.out.parent.mkdir(parents=True, exist_ok=True)
+    torch.save(net.state_dict(), args.out.with_suffix(".pt"))
     export(args.model, net, args.out)
 
 

@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import re
+from functools import cache
 from typing import Any
 
 from edge_tracker.cameras.device import Device
@@ -48,16 +49,25 @@ def next_exposure(exposure: float, face_level: float | None) -> float:
     return max(-FURTHEST_EV, min(FURTHEST_EV, exposure + math.copysign(STEP_EV, wanted)))
 
 
+@cache
+def _load_library() -> Any:
+    """picamera2, or why not. An import that fails half way is too slow to try again every second."""
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it logs each error that it also raises
+    try:
+        import picamera2
+    except (ImportError, ValueError) as error:  # ValueError: numpy is not the one that apt's packages were built on
+        return str(error)
+    return picamera2
+
+
 class PiCamera(Device):
     """The luma plane of one small YUV420 stream, at a fixed frame rate."""
 
     def __init__(self, camera: Camera) -> None:
-        os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
-        logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it logs each error that it also raises
-        try:
-            import picamera2
-        except (ImportError, ValueError) as error:  # ValueError: numpy is not the one that apt's packages were built on
-            raise NoPiCamera(f"picamera2 cannot be loaded ({error})") from None
+        picamera2 = _load_library()
+        if isinstance(picamera2, str):
+            raise NoPiCamera(f"picamera2 cannot be loaded ({picamera2})")
         self._library, self._settings = picamera2, camera
         attached = picamera2.Picamera2.global_camera_info()
         number = next((index for index, info in enumerate(attached) if not USB_ID.search(info["Id"])), None)

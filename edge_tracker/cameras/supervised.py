@@ -1,5 +1,6 @@
 """A camera that is opened again, for ever, whenever it fails."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -12,6 +13,8 @@ from edge_tracker.cameras.pictures import check_size, turned
 from edge_tracker.cameras.source import LiveSource
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
+
+log = logging.getLogger(__name__)
 
 RETRY_S = 1.0
 FIRST_FRAME_S = 10.0  # a small board takes seconds to load picamera2 and start the sensor
@@ -71,6 +74,8 @@ class SupervisedCamera(LiveSource):
                     self._stream(device)
             except Exception as error:  # camera libraries raise whatever they like, and none of it is final
                 failure = str(error) if isinstance(error, CameraError) else f"{self.name}: {error!r}"
+                if self._failure not in (None, failure):  # `camera_lost` gives only the first cause
+                    log.warning("the camera is still lost: %s", failure)
                 self._failure, self._alive_at = failure, time.monotonic()
                 self._closing.wait(RETRY_S)
 

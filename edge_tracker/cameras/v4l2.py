@@ -42,7 +42,7 @@ class V4l2Camera(Device):
         if raw_fps < SLOWEST_SHARE * camera.fps and self._ask_for("MJPG", camera) <= raw_fps:
             self._ask_for("YUYV", camera)
         self._format = fourcc(self._capture, cv2.CAP_PROP_FOURCC)
-        self._capture.set(cv2.CAP_PROP_CONVERT_RGB, self._format not in ("YUYV", "MJPG"))
+        self._capture.set(cv2.CAP_PROP_CONVERT_RGB, int(self._format not in ("YUYV", "MJPG")))
 
     def read(self) -> tuple[Image, float]:
         for _ in range(LONGEST_DAMAGE):

@@ -5,7 +5,10 @@ from edge_tracker.drowsiness.events import ALARM_STEPS, Event
 
 CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
 STRAY_S = 0.15  # of open readings that a closure survives: one frame at 10 fps
-REOPENING_S = 0.3  # of open eyes that end an alarm
+PEEK_S, PEEK_SHARE = 0.33, 0.6  # a longer closure survives a peek of up to this share of its length
+REOPENING_S = 0.35  # of open eyes that end an alarm
+WELL_OPEN = 0.3  # over the threshold; lids that part less than this take longer to end an alarm
+GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
 SHORT_GAP_S = 0.4
 ROUNDING_S = 1e-6
 
@@ -27,10 +30,16 @@ class Closure:
         self._last_shut = 0.0
         self._slumped = False
 
-    def seen(self, t: float, dt: float, openness: float, yawning: bool, eyes: Eyes, alerts: Alerts) -> list[Event]:
+    def seen(self, t: float, dt: float, openness: float, plain: bool, yawning: bool, eyes: Eyes, alerts: Alerts) -> list[Event]:
         threshold = eyes.closed_threshold + (eyes.reopen_margin if self.alarm else 0.0)
         weight = max(-1.0, min((threshold - openness) / CLEAR_MARGIN, 1.0))
-        self._evidence_s = min(self._evidence_s + weight * dt, REOPENING_S if self.alarm else STRAY_S)
+        if not self.alarm:
+            most_s = STRAY_S if self.excused else max(STRAY_S, min(PEEK_SHARE * self.shut_s, PEEK_S))
+        else:
+            most_s = REOPENING_S
+            if weight < 0:
+                weight = -min((openness - threshold) / WELL_OPEN, 1.0) * (1.0 if plain else GLIMPSED)
+        self._evidence_s = min(self._evidence_s + weight * dt, most_s)
         self._slumped = False
         if weight > 0:
             if self.start is None:

@@ -136,7 +136,7 @@ class Monitor:
         self.openness = openness = self._scale.openness(reading)
         self._seen_s += dt
         if closure.start is not None or openness < eyes.closed_threshold:
-            events += closure.seen(t, dt, openness, self._yawns.under_way, eyes, alerts)
+            events += closure.seen(t, dt, openness, self._lids.plain, self._yawns.under_way, eyes, alerts)
             self._signs.note_closure(t, closure, alerts)
         if closure.start is None:
             if not self._seen_open:

@@ -7,6 +7,7 @@ from edge_tracker.tracking.face_state import FaceState
 # Shares of `alerts.yawn_opening`.
 PARTED = 0.6  # the span runs while the mouth is wider than this
 BEYOND_SPEECH = 0.8
+UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 MOUTH_VISIBLE = 0.5
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 4.0
@@ -27,7 +28,7 @@ class Yawns:
 
     def update(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> Event | None:
         if face is not None and face.mouth_visible > MOUTH_VISIBLE:
-            self._opening, self._seen_t = face.mouth_open / alerts.yawn_opening, t
+            self._opening, self._seen_t = face.mouth_open * (UNLIKE + LIKE * face.yawning) / alerts.yawn_opening, t
             wide = self._opening >= 1
         else:
             if t - self._seen_t > LONGEST_HIDDEN_S:

@@ -16,6 +16,7 @@ from edge_tracker.kernels.warp import project
 GLIMPSE, GLIMPSE_STEP = GLIMPSE_WIDTH * GLIMPSE_HEIGHT, f32(0.05)
 CHANGED = f32(0.04)  # mean squared difference of two glimpses of unit variance
 OLDEST_S = f32(0.2)
+WORTH_WATCHING = f32(0.25)
 MOST_STRAY = f32(0.2)  # sizes from the mesh's eye
 RECENTRE = f32(0.6)
 OFF_CENTRE = f32(0.08)  # a crop this far off is read again
@@ -63,6 +64,13 @@ def read_eye(work: Record, image: Array, eye: Record) -> Real:
 
 
 @kernel
+def exposed(work: Record, side: int) -> Real:
+    """How far the face model expects this eye to show."""
+    turned_away = work.anchored[YAW] * f32(2 * side - 1)
+    return (ONE - work.sunglasses) * clamp((HIDDEN_YAW - turned_away) / (HIDDEN_YAW - FAR_YAW), ZERO, ONE)
+
+
+@kernel
 def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real) -> None:
     """The eye rides on the tracked mesh from frame to frame, on a short leash from the anchored one."""
     (from_x, from_y), (to_x, to_y) = mesh_eye(work, work.previous, side), mesh_eye(work, work.q, side)
@@ -71,7 +79,7 @@ def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real
     eye.x = clamp(eye.x + to_x - from_x, home_x - leash, home_x + leash)
     eye.y = clamp(eye.y + to_y - from_y, home_y - leash, home_y + leash)
     eye.age_s += seconds
-    if eye.age_s >= OLDEST_S or glimpse_changed(work, eye, False):
+    if eye.age_s >= OLDEST_S or (exposed(work, side) > WORTH_WATCHING and glimpse_changed(work, eye, False)):
         if read_eye(work, image, eye) > OFF_CENTRE:
             read_eye(work, image, eye)
         glimpse_changed(work, eye, True)
@@ -81,10 +89,7 @@ def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real
 @kernel
 def readable(work: Record, image: Array, eye: Record, side: int) -> Real:
     """The chance that the eye's reading means anything."""
-    edge = EDGE * work.anchored[SIZE]
-    if work.anchored[SIZE] < SMALLEST_READABLE:
-        return ZERO
-    if not (edge < eye.x < image.shape[1] - edge and edge < eye.y < image.shape[0] - edge):
-        return ZERO
-    turned_away = work.anchored[YAW] * f32(2 * side - 1)
-    return eye.visible * (ONE - work.sunglasses) * clamp((HIDDEN_YAW - turned_away) / (HIDDEN_YAW - FAR_YAW), ZERO, ONE)
+    size = work.anchored[SIZE]
+    edge = EDGE * size
+    in_frame = edge < eye.x < image.shape[1] - edge and edge < eye.y < image.shape[0] - edge
+    return eye.visible * exposed(work, side) if in_frame and size >= SMALLEST_READABLE else ZERO

@@ -7,7 +7,8 @@ from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
 from edge_tracker.kernels.face_anchor import MOVING_S, anchor_face, drift, look, note_chances, read_face
 from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
-from edge_tracker.kernels.registration import register, search_lid, set_lid
+from edge_tracker.kernels.registration import cost, register, search_lid, set_lid
+from edge_tracker.kernels.shift import search_shift
 from edge_tracker.kernels.warp import linearise, sample
 
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
@@ -16,6 +17,7 @@ ORDINARY_LID = f32(0.8)  # the eyelid action of an eye whose openness is 1
 LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
 MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
+JOLT = f32(4)  # a pixel's mean distance under the predicted state, past which the face has jumped
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
 INSPECTIONS = 3
@@ -89,6 +91,8 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         q[i] += VELOCITY_GAIN * work.velocity[i] * min(seconds, LONGEST_GAP_S)
     q[SIZE] = max(q[SIZE], SMALLEST_SIZE)
     take_patch(work, image)
+    if cost(work.patch, work.fast, work.patch.accepted) > JOLT * f32(work.patch.count) and search_shift(work, work.fast):
+        take_patch(work, image)
     linearise(work, q)
     search_lid(work, work.fast)
     misfit = register(work, work.fast, work.trackers == 1)

@@ -4,7 +4,7 @@ Most activations are zero after a ReLU, so each output pixel first lists its liv
 """
 
 from edge_tracker.kernels.crops import CONTRAST_FLOOR
-from edge_tracker.kernels.lanes import add_scaled, load, store_above
+from edge_tracker.kernels.intrinsics import add_scaled, load, store_above
 from edge_tracker.kernels.layout import LANES
 from edge_tracker.kernels.options import ZERO, Array, Real, Record, copy, f32, kernel, levels, u64
 

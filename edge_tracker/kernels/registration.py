@@ -12,6 +12,7 @@ from edge_tracker.kernels.warp import sample
 
 MOST_TRIALS = 8
 MOST_HALVINGS = 2
+NORMAL_FRAMES = 6
 # Steps are measured by how far they move the mesh, in sizes.
 REACH = np.array([0.4, 0.4, 0.8, 1, 1, 0.8, 0.4, 0.1, 0.1, 0.1, 0.1, 0.1], np.float32)
 SETTLED = f32(0.008)  # a step this short ends the fit, and the last tracker takes it on trust
@@ -58,26 +59,29 @@ def descend(patch: Record, model: Record, solver: Record, q: Array) -> None:
 
 
 @kernel
-def factorise(patch: Record, model: Record, solver: Record, q: Array) -> None:
-    """The Cholesky factor of JᵀWJ. An action that is pressed against its limit is pinned there."""
-    factor = solver.factor
+def measure_curvature(patch: Record, model: Record, solver: Record) -> None:
+    """normal = JᵀWJ, below its diagonal. It only shapes the steps, so it may be a few frames old."""
     for a in range(SMOOTH):
-        pinned = a >= POSE and (q[a] <= ZERO if solver.step[a] < ZERO else q[a] >= ONE)
         first, last = overlap(patch, model, a, a)
-        if pinned:
-            last = first
         row = patch.jacobian[a]
         for i in range(u64(first), u64(last)):
             solver.weighted[i] = row[i] * solver.weights[i]
         for b in range(a + 1):
             first, last = overlap(patch, model, a, b)
-            entry = ZERO
-            if not pinned and (b == a or factor[b, b] < PINNED):
-                entry = dot(solver.weighted, patch.jacobian[b], first, last) - dot(factor[a], factor[b], 0, b)
-            if b < a:
-                factor[a, b] = entry / factor[b, b]
-            else:
-                factor[a, a] = PINNED if pinned else np.sqrt(max(entry, ZERO) + DAMPING[a] * f32(patch.count))
+            model.normal[a, b] = dot(solver.weighted, patch.jacobian[b], first, last)
+        model.normal[a, a] += DAMPING[a] * f32(patch.count)
+    model.normal_age = 0
+
+
+@kernel
+def factorise(model: Record, solver: Record, q: Array) -> None:
+    """The normal matrix's Cholesky factor. An action that is pressed against its limit is pinned there."""
+    factor = solver.factor
+    for a in range(SMOOTH):
+        for b in range(a):
+            factor[a, b] = (model.normal[a, b] - dot(factor[a], factor[b], 0, b)) / factor[b, b]
+        pinned = a >= POSE and (q[a] <= ZERO if solver.step[a] < ZERO else q[a] >= ONE)
+        factor[a, a] = PINNED if pinned else np.sqrt(max(model.normal[a, a] - dot(factor[a], factor[a], 0, a), ONE))
 
 
 @kernel
@@ -114,7 +118,10 @@ def register(work: Record, model: Record, last: bool) -> Real:
     patch, solver, q = work.patch, work.solver, work.q
     best = cost(patch, model, patch.accepted)
     descend(patch, model, solver, q)
-    factorise(patch, model, solver, q)
+    model.normal_age += 1
+    if model.normal_age >= NORMAL_FRAMES or model.frames == ONE:
+        measure_curvature(patch, model, solver)
+    factorise(model, solver, q)
     length = solve(solver)
     fraction, halvings = LONGEST_STEP / max(length, LONGEST_STEP), 0
     for _ in range(MOST_TRIALS):

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from edge_tracker.kernels.intrinsics import prefetch
 from edge_tracker.kernels.layout import VIEW_SIDE
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, f32, kernel, u64
 
+ROWS_AHEAD, CACHE_LINE = 4, 64
 QUARTER = f32(0.25)
 INSIDE = f32(1.001)  # keeps a tap's far corner within the view
 
@@ -29,13 +31,18 @@ def reduce(image: Array, view: Record, x: Real, y: Real, reach_x: Real, reach_y:
     near = (factor - 1) // 4
     apart, step = u64(factor - 1 - 2 * near), u64(factor)
     for row in range(height):
+        ahead = (top + row + ROWS_AHEAD) * factor + near  # a new frame is in no cache
+        for line in range(left * factor, (left + width) * factor + CACHE_LINE - 1, CACHE_LINE):
+            prefetch(image, ahead, line)
+            prefetch(image, ahead + np.int64(apart), line)
         upper = u64((top + row) * factor + near)
         lower, column = upper + apart, u64(left * factor + near)
-        for i in range(u64(row * width), u64((row + 1) * width)):
+        i, end = u64(row * width), u64((left + width) * factor)
+        while column < end:  # LLVM would vectorise a counted loop, with strided loads that take twice as long
             far = column + apart
             total = image[upper, column] + image[upper, far] + image[lower, column] + image[lower, far]
             view.pixels[i] = f32(np.int32(total)) * QUARTER
-            column += step
+            column, i = column + step, i + u64(1)
     view.factor, view.width, view.height = factor, width, height
     view.left, view.top = left * factor + (factor - 1) / 2, top * factor + (factor - 1) / 2
 

@@ -1,6 +1,7 @@
 """The hierarchical tracker with its two anchors, ready to be put on a face."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_tracker.cameras.frame import Image
 from edge_tracker.kernels import crops, layout
@@ -68,6 +69,11 @@ class Engine:
         """Where the mesh's vertices lie in the frame."""
         actions = self.kernels.work["anchored"][layout.POSE :].clip(0, 1)
         return self.kernels.project(self.mesh.deformed(self.shape, actions))
+
+    def appearance(self) -> NDArray[np.float32]:
+        """Tracker 2's mean patch."""
+        mean: NDArray[np.float32] = self.kernels.work["slow"]["mean"][self.patch.eye_pixels : len(self.patch.cells)]
+        return mean
 
     def patches(self) -> tuple[Image, Image]:
         """What trackers 1 and 2 last saw."""

@@ -21,6 +21,7 @@ class Finder:
 
     def __init__(self, detector: Detector) -> None:
         self.detector, self.name = detector, detector.name
+        detector.detect(np.zeros((CHECK_SIDE, CHECK_SIDE), np.uint8))  # a first run is slow: have it now
 
     def find(self, image: Image) -> list[Sighting]:
         """Every face in the image."""

@@ -7,7 +7,9 @@ from edge_tracker.cameras.frame import Image
 from edge_tracker.kernels.layout import POSE
 from edge_tracker.mesh.model import Floats, Mesh
 
-HAIRLINE = -0.62  # sizes above the eyes; a mesh that goes higher is cut here
+# The mesh is cut at the hairline, and at the cheeks: beyond them lies an outline that does not turn with the skin.
+HAIRLINE, CHEEK = -0.62, 0.8
+VIEW_SCALE = 0.5  # the view's pixels to a size, for each of the patch's columns
 EYE_REGION = (0.33, 0.2)  # half the width and height, in sizes, of what tracker 2 leaves out about each eye
 PICTURE_GAIN, PICTURE_GREY = 48, 128
 
@@ -34,7 +36,7 @@ class Patch:
     def __init__(self, mesh: Mesh, width: int, height: int) -> None:
         self.mesh, self.grid = mesh, (height, width)
         used = mesh.vertices[np.unique(mesh.triangles), :2]
-        low, high = np.maximum(used.min(0), (-np.inf, HAIRLINE)), used.max(0)
+        low, high = np.maximum(used.min(0), (-CHEEK, HAIRLINE)), np.minimum(used.max(0), (CHEEK, np.inf))
         rows, columns = np.indices(self.grid).reshape(2, -1)
         places = low + (np.stack([columns, rows], 1) + 0.5) * (high - low) / (width, height)
         covered, weights = _draw(mesh, places)
@@ -45,7 +47,7 @@ class Patch:
         order = np.lexsort((~eye, ~lid))
         self.cells, self._weights = covered[order], weights[order]
         self.eye_pixels = int(eye.sum())
-        self._scale = width / (high - low)[0]
+        self._scale = VIEW_SCALE * width
 
     def load(self, record: np.void) -> None:
         """Write what is the same for everybody into a `layout.PATCH`."""

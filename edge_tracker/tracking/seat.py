@@ -8,7 +8,7 @@ NEAR_SIZES = 2.5  # a face this near the seat is in it
 LEAST_SIZE_NEAR, LEAST_SIZE_AWAY = 0.6, 0.9  # shares of the person's size; anyone smaller sits further back
 AWAY_WAIT_S = 5.0  # before a face elsewhere is taken up
 KEPT_S = 120.0  # an empty seat is then given up, or a camera that was moved would stay blind for good
-SAME_PERSON_S = 10.0  # after a longer absence it may be somebody else
+RETURN_S = 10.0  # after a longer absence, whoever takes the seat is a first choice again
 RIVAL_SIZE = 1.15
 CONTESTED_S = 6.0  # a first choice can be overturned for this long
 MEMORY_S = 10.0
@@ -18,7 +18,6 @@ class Seat:
     """Where the watched person usually is. The first choice is the largest face: the one nearest the camera."""
 
     def __init__(self) -> None:
-        self.person = 0
         self.held = False  # while an alarm runs, nobody elsewhere is taken up: their open eyes would end it
         self._place: Sighting | None = None
         self._seen_at = -math.inf
@@ -52,12 +51,12 @@ class Seat:
         return not self.held and t - self._seen_at > wait_s
 
     def take(self, face: Sighting, t: float) -> bool:
-        """Watch this face from now on. Gives whether it may be somebody new."""
-        new = t - self._seen_at > SAME_PERSON_S or not self.holds(face)
-        if new:
+        """Watch this face from now on. Gives whether it sits elsewhere, and so is somebody new."""
+        elsewhere = not self.holds(face)
+        if elsewhere or t - self._seen_at > RETURN_S:
             # Somebody smaller than the person before may be a passenger, and is watched only until that one is back.
-            stand_in = self._place is not None and face.size * RIVAL_SIZE < self._place.size and not self.holds(face)
+            stand_in = self._place is not None and face.size * RIVAL_SIZE < self._place.size and elsewhere
             self._contested_until = math.inf if stand_in else t + CONTESTED_S
-            self.person, self._place = self.person + 1, None
+            self._place = None
         self.note(face, t)
-        return new
+        return elsewhere

@@ -11,6 +11,7 @@ from edge_tracker.mesh.model import Floats, Mesh
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.finder import open_finder
+from edge_tracker.tracking.identity import Identity
 from edge_tracker.tracking.seat import RIVAL_SIZE, Seat
 from edge_tracker.tracking.sighting import Sighting
 
@@ -42,6 +43,7 @@ class FaceTracker:
         self._face, self._settings = face, settings
         self._finder, self.engine, self.seat = open_finder(face), _engine(settings), Seat()
         self.engine.set_field_of_view(settings.field_of_view_deg)
+        self._identity = Identity()
         self._shaped = self._following = False
         self._last: Sighting | None = None
         self._t = self._believed_at = self._detected_at = -math.inf
@@ -90,7 +92,7 @@ class FaceTracker:
     def _advance(self, frame: Frame) -> FaceState:
         fields = self.engine.kernels.track(frame.image, frame.t - self._t)
         self._t = frame.t
-        return tuple.__new__(FaceState, (self.seat.person, *fields))  # half the time of FaceState(...)
+        return tuple.__new__(FaceState, (self._identity.person, *fields))  # half the time of FaceState(...)
 
     def _review(self, frame: Frame, state: FaceState) -> FaceState | None:
         """The slower questions: is this still a face, and is it the right one?"""
@@ -110,6 +112,9 @@ class FaceTracker:
             return state if t - self._detected_at <= DOUBT_S else None
         self._last = here
         self.seat.note(here, t)
+        if self._identity.note(self.engine.appearance(), t):
+            self._shaped = False
+            return self._begin(frame, self.engine.inspect(image, here))
         return self._larger_rival(frame, here) or state
 
     def _check(self, frame: Frame, here: Sighting, doubted: bool) -> None:
@@ -164,9 +169,13 @@ class FaceTracker:
         return None
 
     def _begin(self, frame: Frame, face: Sighting) -> FaceState:
-        new = self.seat.take(face, frame.t)
-        if new or not self._shaped:
+        if self.seat.take(face, frame.t):
+            self._identity.replace()
+            self._shaped = False
+        self._identity.returns(frame.t, frame.t - self._believed_at)
+        if not self._shaped:
             self.engine.fit_shape()
+        if not self._following or not self._shaped:
             self._rival_wait_s = FIRST_RIVAL_SEARCH_S
         self.engine.kernels.begin(frame.image, face.score)
         self._shaped = self._following = True

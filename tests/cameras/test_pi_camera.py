@@ -4,7 +4,6 @@ The stand-in follows picamera2 0.3.38's source; its modes are those that owners 
 """
 
 import os
-import sys
 from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from edge_tracker.cameras import pi_camera
 from edge_tracker.cameras.pi_camera import NoPiCamera, PiCamera, next_exposure, widest_mode
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
@@ -92,7 +92,7 @@ def library(monkeypatch):
             self.closed = True
 
     module = SimpleNamespace(Picamera2=Picamera2, MappedArray=lambda request, stream, write: nullcontext(request))
-    monkeypatch.setitem(sys.modules, "picamera2", module)
+    monkeypatch.setattr(pi_camera, "_load_library", lambda: module)
     return Picamera2
 
 

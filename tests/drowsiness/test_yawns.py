@@ -24,7 +24,7 @@ def test_eyes_may_shut_before_the_mouth_opens_and_open_after_it_closes():
 
 
 def test_a_hand_over_the_yawn():
-    run = Timeline().play(2).play(0.6, mouth_open=(0.05, 0.55)).shut(2.5, mouth_visible=0.1).play(2)
+    run = Timeline().play(2).play(0.6, mouth_open=(0.05, 0.55), yawning=(0, 0.8)).shut(2.5, mouth_visible=0.1).play(2)
     assert (run.alerts, len(run.of("yawn"))) == ([], 1)
 
 

@@ -3,7 +3,7 @@
 set -Eeuo pipefail
 trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; tail /tmp/alerts; journalctl -n 60 -o cat -u edge-tracker' ERR
 
-export HOME=/root PIP_NO_INDEX=1 PIP_FIND_LINKS=/mnt/wheels
+export HOME=/root PIP_NO_INDEX=1 PIP_FIND_LINKS=/mnt/wheels PIP_COMPILE=false # byte-compiling takes minutes when emulated
 cd /mnt/source
 CONFIG=/etc/edge-tracker/config.yaml
 WHEEL=$(find /mnt -maxdepth 1 -name '*.whl')
@@ -25,7 +25,7 @@ eventually() {
 
 forget_alerts() { : >/tmp/alerts; }
 alerted() { eventually grep -Eq "\"event_type\": ?\"$1\"" /tmp/alerts; }
-healthy() { mosquitto_sub -t 'edge-tracker/+/health' -C 1 -W 5 | grep -E -- "$1"; }
+healthy() { grep -E -m 1 -- "$1" <(mosquitto_sub -t "edge-tracker/+/health" -W 3 2>/dev/null); }
 
 first_install() {
     useradd owner
@@ -68,7 +68,7 @@ upgrade_from_wheel() {
     systemctl stop edge-tracker
     deploy/install.sh --wheel "$WHEEL" --model /mnt/yunet.onnx
     [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 1 ]]
-    eventually grep -Eq '"device": ?"vm".*"late": ?true' /tmp/alerts
+    eventually grep -Eq '"late": ?true.*"device": ?"vm"' /tmp/alerts
     eventually healthy yunet
     passed "upgraded from a wheel and a model file: config and outbox kept"
 }
@@ -99,7 +99,7 @@ on_v4l2() {
     configure 'mqtt.host: localhost' 'camera.source: /dev/video7'
     systemctl restart edge-tracker
     local pid && pid=$(property MainPID)
-    eventually healthy 'video7 does not exist'
+    eventually grep -q 'video7 does not exist' /tmp/alerts
     plug_in
     unplug
     alerted camera_lost
@@ -131,7 +131,7 @@ reload_and_watchdog() {
 }
 
 with_a_credential() {
-    mosquitto_passwd -bc /etc/mosquitto/passwords cab s3cret
+    mosquitto_passwd -c -b /etc/mosquitto/passwords cab s3cret
     chown mosquitto /etc/mosquitto/passwords
     printf '%s\n' 'per_listener_settings true' 'listener 1883 127.0.0.1' 'allow_anonymous true' \
         'listener 1884 127.0.0.1' 'password_file /etc/mosquitto/passwords' >/etc/mosquitto/conf.d/login.conf
@@ -151,7 +151,6 @@ on_picamera2() {
     cat >/usr/share/libcamera/pipeline/virtual/virtual.yaml <<<'"Virtual0":
   supported_formats: [{width: 640, height: 480, frame_rates: [30]}]
   frames: {path: /srv/frames/jpeg}
-  location: CameraLocationFront
   model: virtual'
     # A Pi's udev rules make this link, and give the heaps to the group.
     ln -s system /dev/dma_heap/vidbuf_cached

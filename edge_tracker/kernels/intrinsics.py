@@ -1,4 +1,4 @@
-"""Sixteen floats as one numba value, which LLVM keeps in four SSE or NEON registers.
+"""What numba has no words for: a prefetch, and sixteen floats as one value in four SSE or NEON registers.
 
 The loop vectoriser cannot hold a row of sums in registers across an outer loop, and a convolution needs just that.
 Indexes are not checked.
@@ -8,12 +8,14 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from edge_tracker.kernels.layout import LANES
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _FAST = ("fast",)
+_READ_DATA_AND_KEEP = (0, 3, 1)
 
 
 class _Lanes(types.Type):
@@ -69,3 +71,17 @@ def store_above(_typing: Any, array: Any, index: Any, lanes: Any, floor: Any) ->
         builder.store(kept, _address(context, builder, array, args[0], args[1]), align=4)
 
     return types.void(array, types.uint64, lanes, types.float32), build
+
+
+@intrinsic
+def prefetch(_typing: Any, image: Any, row: Any, column: Any) -> Any:
+    """Start bringing image[row, column] into the cache. It cannot fault, wherever that is."""
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        array = context.make_array(image)(context, builder, args[0])
+        address = cgutils.get_item_pointer(context, builder, image, array, args[1:])
+        hints = [ir.IntType(32)(hint) for hint in _READ_DATA_AND_KEEP]
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *hints])
+
+    return types.void(image, types.intp, types.intp), build

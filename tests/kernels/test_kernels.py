@@ -1,0 +1,155 @@
+import platform
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edge_tracker.cameras.simulated import Person, Pose, background
+from edge_tracker.kernels import _compiled, crops, layout
+from edge_tracker.mesh.builtin import builtin_mesh
+from edge_tracker.mesh.model import ACTIONS
+from edge_tracker.tracking.engine import Engine
+from edge_tracker.tracking.networks import WEIGHTS
+from edge_tracker.tracking.sighting import Sighting
+
+POSE = Pose(pitch=8, yaw=-15, roll=10)
+PLACE = Sighting(POSE.x, POSE.y, POSE.size, POSE.roll, 1)
+
+
+@pytest.fixture(scope="module")
+def picture():
+    image = background()
+    Person().draw(image, POSE)
+    return image
+
+
+def started(image, place=PLACE, size=(40, 42)):
+    engine = Engine(builtin_mesh(), *size)
+    engine.set_field_of_view(60)
+    engine.inspect(image, place)
+    engine.fit_shape()
+    engine.kernels.begin(image, 1)
+    return engine
+
+
+@pytest.mark.parametrize("size", [(40, 42), (80, 84)])
+@pytest.mark.parametrize("parameter", range(layout.SMOOTH))
+def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
+    kernels = started(picture, size=size).kernels
+    q, patch = kernels.work["q"], kernels.work["patch"]
+    q[layout.POSE :] = 0.3
+    count, step = patch["count"], 1e-3 if parameter <= layout.JAW else 4e-3
+
+    def values(change):
+        before = q.copy()
+        q[parameter] += change * (q[layout.SIZE] if layout.X <= parameter <= layout.SIZE else 1)
+        kernels.linearise(picture)
+        q[:] = before
+        return patch["values"][:count].copy()
+
+    numeric = (values(step) - values(-step)) / (2 * step)
+    values(0)
+    # The few taps that cross from one pixel to the next, where the slope jumps, make up the difference.
+    assert np.abs(patch["jacobian"][parameter, :count] - numeric).sum() < 0.02 * np.abs(numeric).sum()
+
+
+def test_the_patches_have_the_papers_sizes():
+    small, large = (Engine(builtin_mesh(), *size).patch for size in ((40, 42), (80, 84)))
+    assert (len(small.cells), len(large.cells)) == pytest.approx((1310, 5400), rel=0.1)
+    assert 0.05 < small.eye_pixels / len(small.cells) < 0.2
+
+
+def test_the_bare_trackers_follow_a_move_and_a_blink(picture):
+    kernels, person = started(picture).kernels, Person()
+    before = kernels.work["q"].copy()
+    for step in range(1, 11):
+        image = background()
+        person.draw(image, POSE._replace(x=POSE.x + 2 * step, roll=POSE.roll + step, eyelid=0.8 if step < 10 else 0.2))
+        kernels.follow(image, 1 / 30)
+    moved = kernels.work["q"] - before
+    assert (moved[layout.X], np.degrees(moved[layout.ROLL])) == pytest.approx((20, 10), abs=2)
+    assert moved[layout.LID] < -0.4
+
+
+def test_an_occluder_is_discounted(picture):
+    kernels, covered = started(picture).kernels, picture.copy()
+    for _ in range(30):
+        kernels.follow(picture, 1 / 30)
+    before = kernels.work["q"].copy()
+    covered[115:140, 120:145] = 255
+    kernels.follow(covered, 1 / 30)
+    assert kernels.work["q"][layout.X : layout.JAW] == pytest.approx(before[layout.X : layout.JAW], abs=1.5)
+
+
+def test_the_network_kernel_computes_what_the_weights_say():
+    """A picture of one grey gives a crop of zeros, for which every pixel of a layer is the same."""
+    engine = Engine(builtin_mesh(), 40, 42)
+    engine.inspect(np.full((240, 320), 90, np.uint8), PLACE)
+    file, pixel = np.load(WEIGHTS / "face.npz"), np.zeros(1)
+    for index in range(len(file["strides"])):
+        pixel = np.maximum(pixel, 0) @ file[f"weights{index}"].astype(float).sum((0, 1)) + file[f"bias{index}"]
+    assert engine.kernels.work["face_model"]["output"] == pytest.approx(pixel, abs=1e-3)
+    assert pixel[crops.FaceOutput.FACE] < 0
+
+
+def test_projection_follows_the_mesh_convention():
+    engine = started(background())
+    engine.kernels.work["anchored"][: layout.POSE] = *np.radians(POSE[:3]), *POSE[3:6]
+    points = builtin_mesh().deformed(engine.shape, np.full(len(ACTIONS), 0.5))
+    expected = points @ POSE.rotation()[:2].T * POSE.size + (POSE.x, POSE.y)
+    assert engine.kernels.project(points) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda image: np.pad(image, ((0, 0), (0, 64)))[:, :320],
+        lambda image: np.rot90(np.rot90(image, -1).copy()),
+        lambda image: np.dstack([image, image // 2])[..., 0],
+    ],
+    ids=["padded", "rotated", "interleaved"],
+)
+def test_any_strides_give_the_same_result(picture, view):
+    assert started(view(picture)).kernels.track(view(picture), 0.03) == started(picture).kernels.track(picture, 0.03)
+
+
+@pytest.mark.parametrize(
+    "image", [np.zeros((60, 80)), np.zeros((60, 80, 3), np.uint8), np.zeros((60, 80), np.int8), [[0]], None]
+)
+def test_the_doorway_refuses_what_the_kernels_would_misread(picture, image):
+    with pytest.raises(TypeError, match="2-D array of uint8"):
+        started(picture).kernels.track(image, 0.03)
+
+
+def test_the_doorway_refuses_a_tiny_image(picture):
+    with pytest.raises(ValueError, match="at least"):
+        started(picture).kernels.track(np.zeros((1, 80), np.uint8), 0.03)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    place=st.builds(Sighting, st.floats(-400, 700), st.floats(-400, 700), st.floats(1, 2000), st.floats(-180, 180), st.just(1)),
+    height=st.integers(4, 240),
+    width=st.integers(4, 320),
+    seconds=st.floats(0, 1000),
+)
+def test_nothing_outside_the_image_is_read(picture, place, height, width, seconds):
+    """The image is a window on a larger one, and what surrounds it makes no difference."""
+    results = []
+    for surround in (0, 255):
+        image = np.pad(picture[:height, :width], 300, constant_values=surround)[300:-300, 300:-300]
+        kernels = started(image, place).kernels
+        results.append([kernels.track(image, seconds) for _ in range(5)])
+    assert results[0] == results[1]
+    assert np.isfinite(results).all()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("objdump"), reason="reads x86 code with objdump")
+@pytest.mark.parametrize("name", ["convolve", "sample", "fetch", "linearise", "descend", "weigh", "learn"])
+def test_the_hot_loops_are_vectorised(name):
+    listing = subprocess.run(["objdump", "-d", _compiled.__file__], capture_output=True, text=True, check=True).stdout
+    bodies = [body for body in listing.split("\n\n") if f"{len(name)}{name}B" in body.partition("\n")[0]]
+    assert any(body.count("mulps") >= 2 for body in bodies)
