@@ -67,9 +67,8 @@ def main() -> None:
                 print(f"{clip.stem}: {name} {dict(+tally)}")
     print("| figure | value | right | false | missed |\n|---|---|---|---|---|")
     for name, tally in totals(results).items():
-        print(
-            f"| `{name}` | {figure(name, tally):.3f} | {tally['right']:.0f} | {tally['false']} | {tally['missed']:.0f} |"
-        )
+        counts = " | ".join(f"{tally[kind]:.0f}" for kind in ("right", "false", "missed"))
+        print(f"| `{name}` | {figure(name, tally):.3f} | {counts} |")
 
 
 if __name__ == "__main__":

@@ -58,7 +58,10 @@ def chances(groups: np.ndarray, emphasis: np.ndarray) -> np.ndarray:
 def batches(model: str, folder: Path, mrl_file: Path, without: set[str], rng: np.random.Generator) -> Batches:
     parts = [np.load(path) for path in sorted(folder.glob("*.npz"))]
     chips, depths, labels = (np.concatenate([part[key] for part in parts]) for key in ("chips", "depths", "labels"))
-    scenery, noise = np.concatenate([np.load(path) for path in sorted(folder.glob("scenery*.npy"))]), rng.standard_normal(1 << 16, np.float32)
+    scenery, noise = (
+        np.concatenate([np.load(path) for path in sorted(folder.glob("scenery*.npy"))]),
+        rng.standard_normal(1 << 16, np.float32),
+    )
     allowed = ~np.isin(labels["person"], list(without))
 
     def pick(totals: np.ndarray) -> np.ndarray:
@@ -66,7 +69,9 @@ def batches(model: str, folder: Path, mrl_file: Path, without: set[str], rng: np
 
     if model == "face":
         totals = chances(labels["person"], allowed * (1.0 + (labels["mouth_open"] > 0.25) + (labels["pitch"] > 0.45)))
-        donors = chances(labels["person"], allowed * (0.05 + labels["mouth_open"].clip(0, 0.3)) * (1 + (labels["yawn"] == 1)))
+        donors = chances(
+            labels["person"], allowed * (0.05 + labels["mouth_open"].clip(0, 0.3)) * (1 + (labels["yawn"] == 1))
+        )
         return lambda: samples.face_batch(chips, depths, labels, pick(totals), pick(donors), scenery, noise)
     totals = chances(labels["person"], allowed * (1.0 + (np.abs(labels["openness"]).min(1) < 0.2)))
     mrl = dict(np.load(mrl_file))
@@ -151,7 +156,9 @@ def main() -> None:
     if args.start:
         net.load_state_dict(torch.load(args.start))
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, GENTLE_RATE if args.start else RATE, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, GENTLE_RATE if args.start else RATE, total_steps=steps, pct_start=0.1
+    )
     recent, started = 0, time.process_time()
     for step in range(1, steps + 1):
         crops, targets = map(torch.from_numpy, draw())

@@ -30,7 +30,9 @@ class Closure:
         self._last_shut = 0.0
         self._slumped = False
 
-    def seen(self, t: float, dt: float, openness: float, plain: bool, yawning: bool, eyes: Eyes, alerts: Alerts) -> list[Event]:
+    def seen(
+        self, t: float, dt: float, openness: float, plain: bool, yawning: bool, eyes: Eyes, alerts: Alerts
+    ) -> list[Event]:
         threshold = eyes.closed_threshold + (eyes.reopen_margin if self.alarm else 0.0)
         weight = max(-1.0, min((threshold - openness) / CLEAR_MARGIN, 1.0))
         if not self.alarm:

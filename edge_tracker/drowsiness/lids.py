@@ -39,7 +39,9 @@ class Lids:
         self._use_right = right > (least - VISIBILITY_MARGIN if self._use_right else least + VISIBILITY_MARGIN)
 
         left_error, right_error = face.left_error, face.right_error
-        self.plain = (left > PLAIN_VIEW and left_error < PLAIN_ERROR) or (right > PLAIN_VIEW and right_error < PLAIN_ERROR)
+        self.plain = (left > PLAIN_VIEW and left_error < PLAIN_ERROR) or (
+            right > PLAIN_VIEW and right_error < PLAIN_ERROR
+        )
         if not self._use_left:
             return face.right_open if self._use_right else None
         if not self._use_right:

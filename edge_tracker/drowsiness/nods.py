@@ -1,5 +1,7 @@
 """A head that drops: a nod if it comes back up, a slump if it leaves the picture."""
 
+from collections import deque
+
 from edge_tracker.config.drowsiness import Alerts
 from edge_tracker.drowsiness.events import Event
 from edge_tracker.tracking.face_state import FaceState
@@ -10,7 +12,7 @@ LONGEST_S = 5.0
 LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
-SLUMP_MOST_YAW_DEG = 25.0
+SLUMP_MOST_SWING_DEG, SWING_LOOKS = 25.0, 5  # of yaw, over about a second
 
 
 class Nods:
@@ -18,20 +20,22 @@ class Nods:
 
     def __init__(self) -> None:
         self._pitch: float | None = None
-        self._y = self._yaw = 0.0
+        self._y = 0.0
+        self._yaws: deque[float] = deque(maxlen=SWING_LOOKS)
         self._start: float | None = None
         self._deepest = self._shut_s = 0.0
 
     def dropping(self, face: FaceState, alerts: Alerts) -> bool:
         """Whether the head has just tipped forward or sunk. One that has also swung aside is looking at something."""
-        if self._pitch is None or abs(face.yaw - self._yaw) > SLUMP_MOST_YAW_DEG:
+        if self._pitch is None or any(abs(face.yaw - yaw) > SLUMP_MOST_SWING_DEG for yaw in self._yaws):
             return False
         return face.pitch - self._pitch > SLUMP_PITCH * alerts.nod_deg or face.y - self._y > SLUMP_SINKING * face.size
 
     def update(self, t: float, dt: float, face: FaceState, shut_s: float, alerts: Alerts) -> Event | None:
         """`shut_s` is how long the eyes have now been shut."""
+        self._yaws.append(face.yaw)
         if self._pitch is None or (self._start is not None and t - self._start > LONGEST_S):
-            self._pitch, self._y, self._yaw, self._start = face.pitch, face.y, face.yaw, None
+            self._pitch, self._y, self._start = face.pitch, face.y, None
         drop = face.pitch - self._pitch
         if drop > LEAVES_REST * alerts.nod_deg:
             if self._start is None:
@@ -41,7 +45,6 @@ class Nods:
         rate = dt / (REST_SMOOTHING_S + dt)
         self._pitch += rate * drop
         self._y += rate * (face.y - self._y)
-        self._yaw += rate * (face.yaw - self._yaw)
         start, self._start = self._start, None
         if start is None or self._deepest < alerts.nod_deg or self._shut_s < LEAST_SHUT_S or not alerts.nods_enabled:
             return None

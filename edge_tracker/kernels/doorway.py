@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+import edge_tracker.kernels._compiled as _compiled
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.kernels import _compiled
 from edge_tracker.kernels.layout import WORKSPACE
 
 SMALLEST_IMAGE = 4

@@ -91,7 +91,9 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         q[i] += VELOCITY_GAIN * work.velocity[i] * min(seconds, LONGEST_GAP_S)
     q[SIZE] = max(q[SIZE], SMALLEST_SIZE)
     take_patch(work, image)
-    if cost(work.patch, work.fast, work.patch.accepted) > JOLT * f32(work.patch.count) and search_shift(work, work.fast):
+    if cost(work.patch, work.fast, work.patch.accepted) > JOLT * f32(work.patch.count) and search_shift(
+        work, work.fast
+    ):
         take_patch(work, image)
     linearise(work, q)
     search_lid(work, work.fast)

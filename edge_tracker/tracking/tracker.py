@@ -187,7 +187,7 @@ class FaceTracker:
         """With room for a face that leans over the region's edge, or the frame's."""
         left, top, right, bottom = self._face.region
         (height, width), slack = image.shape, face.size / 2
-        return (
+        return bool(
             left * width - slack < face.x < right * width + slack
             and top * height - slack < face.y < bottom * height + slack
         )

@@ -30,7 +30,10 @@ def test_the_unit_scores_2_or_lower_for_exposure():
 
 
 def test_the_scripts_pass_shellcheck():
-    done = run("shellcheck", "--external-sources", *ROOT.glob("deploy/*.sh"), *ROOT.glob("tests/*/*.sh"))
+    scripts = [
+        path for glob in ("deploy/*.sh", "scripts/*", "tests/*/*.sh", "training/*.sh") for path in ROOT.glob(glob)
+    ]
+    done = run("shellcheck", "--external-sources", *scripts)
     assert done.returncode == 0, done.stdout
 
 

@@ -144,6 +144,11 @@ def test_leaving_the_picture_awake_raises_none():
     assert Timeline().play(5).play(0.5, yaw=(0, 60)).shut(0.15, yaw=60).absent(8).alarms == []
 
 
+def test_a_blink_while_reaching_down_and_across_is_no_slump():
+    run = Timeline().play(5).play(0.5, yaw=(0, -35)).play(0.6, yaw=(-35, 0), pitch=(0, 25))
+    assert run.shut(0.15, yaw=10, pitch=25).absent(8).alarms == []
+
+
 def test_acknowledging_ends_the_alarm_and_shut_eyes_raise_another():
     run = Timeline().play(2).shut(4)
     assert [event.event_type for event in run.monitor.acknowledge(run.t)] == ["alarm_acknowledged"]

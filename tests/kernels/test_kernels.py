@@ -131,7 +131,9 @@ def test_the_doorway_refuses_a_tiny_image(picture):
 
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(
-    place=st.builds(Sighting, st.floats(-400, 700), st.floats(-400, 700), st.floats(1, 2000), st.floats(-180, 180), st.just(1)),
+    place=st.builds(
+        Sighting, st.floats(-400, 700), st.floats(-400, 700), st.floats(1, 2000), st.floats(-180, 180), st.just(1)
+    ),
     height=st.integers(4, 240),
     width=st.integers(4, 320),
     seconds=st.floats(0, 1000),

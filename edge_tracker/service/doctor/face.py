@@ -67,8 +67,10 @@ def _size(size: float) -> Finding:
     observed = f"{size:.0f} pixels between the eyes"
     if size >= GOOD_SIZE:
         return Finding("face size", "ok", observed)
-    outcome, how = ("warn", "small") if size >= LEAST_SIZE else ("fail", "too small")
-    return Finding("face size", outcome, f"the face is {how}: {observed}, where {GOOD_SIZE} are wanted", MOVE_CLOSER)
+    observed += f", where {GOOD_SIZE} are wanted"
+    if size >= LEAST_SIZE:
+        return Finding("face size", "warn", f"the face is small: {observed}", MOVE_CLOSER)
+    return Finding("face size", "fail", f"the face is too small: {observed}", MOVE_CLOSER)
 
 
 def _angle(faces: list[FaceState]) -> Finding:
