@@ -28,6 +28,7 @@ class Closure:
         self._steps = 0
         self._evidence_s = 0.0
         self._last_shut = 0.0
+        self._peeked_s = 0.0  # which puts off the first step: lids that hover about the threshold are a glance down
         self._slumped = False
 
     def seen(
@@ -51,6 +52,7 @@ class Closure:
             return self._escalate(t, t - self.start, yawning, alerts)
         if self._evidence_s > ROUNDING_S or self.start is None:
             self._evidence_s = max(self._evidence_s, 0.0)
+            self._peeked_s -= weight * dt if self.start is not None else 0.0
             return []
         events = [Event("eyes_opened", t, self.start, self._last_shut - self.start)] if self.alarm else []
         self.end()
@@ -82,14 +84,18 @@ class Closure:
 
     def end(self) -> None:
         self.start = self.alarm = None
-        self.shut_s = self._evidence_s = 0.0
+        self.shut_s = self._evidence_s = self._peeked_s = 0.0
         self._steps = 0
         self.excused = self._slumped = False
 
     def _escalate(self, t: float, lasted_s: float, yawning: bool, alerts: Alerts) -> list[Event]:
         if not self.alarm:
             self.excused = yawning and lasted_s < alerts.yawn_hold_s
-            if self.excused or not alerts.closure_enabled:
+            if (
+                self.excused
+                or not alerts.closure_enabled
+                or lasted_s - self._peeked_s + ROUNDING_S < alerts.microsleep_s
+            ):
                 return []
         limits = (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s)
         events = []

@@ -190,3 +190,14 @@ def test_with_the_rule_off_shut_eyes_are_still_not_awake():
     run = Timeline(alerts=Alerts(closure_enabled=False)).play(2).shut(8)
     assert run.alerts == []
     assert run.levels_between(3.3, 10) == {"unknown"}
+
+
+def test_a_peek_puts_the_first_step_off_and_does_not_restart_the_count():
+    run = Timeline().play(2).shut(0.7).play(0.25).shut(3)
+    assert run.alarms == approx([3.25, 5], abs=0.1)
+
+
+def test_lids_that_flutter_through_a_glance_down_raise_nothing():
+    assert (
+        Timeline().play(2).shut(0.4).play(0.15, lids=0.4).shut(0.25).play(0.2, lids=0.4).shut(0.15).play(2).alarms == []
+    )
