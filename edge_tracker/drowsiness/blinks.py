@@ -7,6 +7,8 @@ from edge_tracker.drowsiness.events import Event
 LEVEL_SMOOTHING_S = 0.15
 DIP_BEGINS = 0.07  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye
+JITTER_SMOOTHING_S, FIRST_JITTER = 1.0, 0.02
+STEADY_JITTER, STEADY_DEPTH = 0.012, 0.7  # in so steady a trace, this share of `eyes.blink_depth` is enough
 LEAST_LEVEL = 0.3  # eyes that are already shut do not blink
 LONGEST_CLOSING_S = 0.4
 REOPENED = 0.8  # share of the drop to win back
@@ -21,7 +23,7 @@ class Blinks:
     """Reports the span from the last frame before the lids moved to the one in which they are back."""
 
     def __init__(self) -> None:
-        self._level = 0.0
+        self._level, self._jitter = 0.0, FIRST_JITTER
         self._last_t = float("-inf")
         self._start: float | None = None
         self._bottom = 0.0
@@ -37,12 +39,14 @@ class Blinks:
         elif reading < self._level - DIP_BEGINS and self._level > LEAST_LEVEL:
             self._start, self._bottom, self._peak, self._peak_t = before, reading, reading, t
         else:
+            self._jitter += (abs(reading - self._level) - self._jitter) * dt / (JITTER_SMOOTHING_S + dt)
             self._level += (reading - self._level) * dt / (LEVEL_SMOOTHING_S + dt)
         return None
 
     def _follow(self, t: float, start: float, reading: float, eyes: Eyes) -> Event | None:
         drop = self._level - self._bottom
-        deep = drop >= LEAST_DROP and drop >= eyes.blink_depth * self._level
+        depth = eyes.blink_depth * (STEADY_DEPTH if self._jitter < STEADY_JITTER else 1.0)
+        deep = drop >= LEAST_DROP and drop >= depth * self._level
         if deep:
             if reading >= self._bottom + REOPENED * drop:
                 return self._end(t, start, t, self._level)

@@ -44,7 +44,9 @@ class Sight:
         if not self.found:
             if t < self._wary_until and t - self._no_face_t < STEADY_S:
                 return None
-            self.found, self._found_t = True, t
+            self.found = True
+            if self._no_face_t > self._found_t:  # a face that is there from the first frame did not come and go
+                self._found_t = t
             return Event("face_found", t, reason="detected")
         if not self.hidden.flips(not readable, dt, eyes.hidden_s, EYES_BACK_S):
             return None
