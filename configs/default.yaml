@@ -108,8 +108,8 @@ alerts:
   yawns_enabled: true
   # Gap between the lips in a yawn, over the distance between the eyes.
   yawn_opening: 0.45
-  # Seconds for which a yawn keeps the mouth that wide.
-  yawn_s: 0.8
+  # Seconds for which a yawn keeps that gap.
+  yawn_s: 1.2
   # Yawns within `history_s` that raise `drowsy`.
   yawns: 3
   # Report each `nod`, and let nods raise `drowsy`.

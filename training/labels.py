@@ -17,6 +17,7 @@ LABEL = np.dtype(
         ("yawn", np.float32),  # 1, 0 or NaN
         ("sunglasses", bool),
         ("masked", bool),
+        ("mouth_doubtful", bool),  # shut, to the teacher, in the middle of a yawn: a hand may be over it
         ("sideways", bool),  # turned too far for either eye to be read
         ("person", "U24"),
     ]
@@ -134,4 +135,5 @@ def label_clip(t: np.ndarray, points: np.ndarray, clip: dict[str, Any]) -> np.nd
     wink = (np.abs(left - right) > WINK) & (np.abs(labels["yaw"]) < TRUSTED_YAW)
     labels["openness"] = np.where(wink[:, None], np.stack([left, right], 1), both[:, None])
     labels["yawn"] = _yawns(labels["mouth_open"], t, clip)
+    labels["mouth_doubtful"] = _inside(t, clip.get("yawns", []), -0.4) & (labels["mouth_open"] < PARTED)
     return labels

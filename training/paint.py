@@ -114,6 +114,17 @@ def blur(crop, width, across, down):
 
 
 @compiled
+def run_off(crop, width, edge, slant, across, far_side):
+    """What the tracker sees past the frame's edge: its last pixels, drawn out. The edge is a column or else a row."""
+    picture = crop.reshape(-1, width) if across else crop.reshape(-1, width).T
+    lines, length = picture.shape
+    for line in range(lines):
+        last = min(max(int(edge + slant * (line - lines / 2)), 0), length - 1)
+        for i in range(last, length) if far_side else range(last):
+            picture[line, i] = picture[line, last]
+
+
+@compiled
 def expose(crop, x, y, width, most_blur, noise):
     """Another light, skin tone and camera. Gives grey levels."""
     light = uniform(0, min(0.3, crop.std() / (crop.mean() + 0.01))) * waves(x, y, 1.5)

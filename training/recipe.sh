@@ -24,8 +24,8 @@ stage() { # without whom, the eye model's steps, the face model's steps, the see
 }
 
 rm -f "$work/chips/scenery-decoys.npy"
-stage both 40000 16000 0
+stage both 80000 30000 0
 python -m training.decoys "$work/both" "$yunet" "$work/chips"
-stage kept-out 50000 16000 1 both
-stage nobody 30000 10000 2 kept-out
+stage kept-out 80000 26000 1 both
+stage nobody 50000 17000 2 kept-out
 cp "$work"/nobody/{eye,face}.npz edge_tracker/tracking/weights/

@@ -178,6 +178,19 @@ def transplant(chip, x, y, label, donor_chip, donor):
 
 
 @compiled
+def out_of_frame(crop, off_x, seam_y):
+    """Cut up to half of the face off, and give whether the mouth went. Lengths are pixels from the crop's middle."""
+    side, slant, which = crops.FACE_SIDE, normal(0, 0.15), random()
+    if which < 0.5:
+        right = which < 0.25
+        paint.run_off(crop, side, side / 2 - off_x + uniform(3, 22) * (1 if right else -1), slant, True, right)
+        return False
+    edge = uniform(-22, -11) if which < 0.7 else uniform(0, 22)
+    paint.run_off(crop, side, side / 2 + edge, slant, False, edge >= 0)
+    return 0 <= edge < seam_y + 2
+
+
+@compiled
 def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, target):
     """One face crop; one in five holds no face, or one too far from its middle."""
     side, kind = crops.FACE_SIDE, random()
@@ -197,12 +210,13 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
 
     gap, yawn, pixel = label.mouth_open, label.yawn, 1 / scale
     seam_x, seam_y = label.seam[0], label.seam[1]
-    mouth_x = label.mouth_x
-    if abs(abs(label.yaw) - abs(donor.yaw)) < 0.35 and not (label.masked or donor.masked) and random() < 0.45:
+    mouth_x, doubtful = label.mouth_x, label.mouth_doubtful
+    bare = not (label.masked or donor.masked or doubtful or donor.mouth_doubtful)
+    if abs(abs(label.yaw) - abs(donor.yaw)) < 0.35 and bare and random() < 0.45:
         crop = transplant(chip, x, y, label, donor_chip, donor)
         gap, yawn, mouth_x = donor.mouth_open, donor.yawn, donor.mouth_x
         seam_y += (gap - label.mouth_open) / 2
-    elif gap < 0.06 and not label.masked and random() < 0.06:
+    elif gap < 0.06 and not (label.masked or doubtful) and random() < 0.06:
         gap = uniform(0.2, 0.8)
         crop = gape(chip, x, y, label, gap)
         seam_y, yawn = seam_y + gap / 2, 1.0 if gap > 0.45 else np.nan
@@ -238,6 +252,8 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
         paint.cover(crop, x, y, normal(0, 0.2), -uniform(0.75, 1.1), 1.4, 0.55, pixel, False)
     if 0.09 <= kind < 0.22:
         crop = take(scenery[randint(len(scenery))], x, y, 0.6) if kind < 0.18 else backdrop(scenery, side, side, scale)
+    if random() < 0.12:
+        covered |= out_of_frame(crop, off_x * scale, (seam_y - off_y - crops.FACE_DROP) * scale)
     mirrored = random() < 0.5
     finish(crop, x, y, side, 2, noise, mirrored, out)
 
@@ -257,10 +273,10 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
     target[Face.ROLL.value] = (np.arctan2(eyes_y * stretch, eyes_x) - angle) * flip
     target[Face.YAW.value] = np.arcsin(eyes_z) * flip
     target[Face.PITCH.value] = label.pitch + down / max(np.cos(label.yaw), 0.6)
-    target[Face.MOUTH_VISIBLE.value] = not covered
+    target[Face.MOUTH_VISIBLE.value] = 0.0 if covered else np.nan if doubtful else 1.0
     target[Face.SUNGLASSES.value] = sunglasses
     target[Face.BROW_Y.value], target[Face.NOSE_Y.value] = label.brow_y * stretch, label.nose_y * stretch
-    if not covered:
+    if not (covered or doubtful):
         target[Face.MOUTH_OPEN.value] = gap * stretch
         target[Face.YAWN.value] = yawn
         target[Face.MOUTH_Y.value] = (label.mouth_y + (gap - label.mouth_open) / 2) * stretch

@@ -86,9 +86,7 @@ class Alerts(Section, frozen=True):
     yawn_opening: Annotated[
         float, Meta(ge=0.25, le=0.8, description="Gap between the lips in a yawn, over the distance between the eyes.")
     ] = 0.45
-    yawn_s: Annotated[float, Meta(ge=0.3, le=4, description="Seconds for which a yawn keeps the mouth that wide.")] = (
-        0.8
-    )
+    yawn_s: Annotated[float, Meta(ge=0.3, le=4, description="Seconds for which a yawn keeps that gap.")] = 1.2
     yawns: Annotated[int, Meta(ge=1, le=10, description="Yawns within `history_s` that raise `drowsy`.")] = 3
 
     nods_enabled: Annotated[bool, Meta(description="Report each `nod`, and let nods raise `drowsy`.")] = True

@@ -19,6 +19,7 @@ HEAD_PERIOD_S = 0.19  # head and mouth move slowly: five looks a second, at 10, 
 SIGNS_PERIOD_S = 0.95
 LONGEST_FRAME_S = 0.25  # one frame vouches for no more time than this
 BREAK_S = 1.5  # frames further apart than this say nothing of what lay between
+SWING_BLINK_S = 0.7  # a closure up to this long, in a head that swings out of view, is the blink of a glance
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 
 
@@ -150,16 +151,13 @@ class Monitor:
                 self._signs.note(blink)
 
     def _out_of_view(self, t: float, events: list[Event]) -> None:
-        closure, alerts = self._closure, self._alerts
-        if (
-            self.openness is not None
-            and self.openness < self.eyes.closed_threshold + CLOSING_MARGIN
-            and alerts.slump_enabled
-            and not self._sight.fault
-            and self._face is not None
-            and self._nods.dropping(self._face, alerts)
-        ):
-            closure.slump(t)
+        closure, alerts, face = self._closure, self._alerts, self._face
+        if self.openness is not None and face is not None and not (self._sight.fault or closure.alarm):
+            closing = self.openness < self.eyes.closed_threshold + CLOSING_MARGIN
+            if self._nods.swinging(face) and closure.shut_s < SWING_BLINK_S:
+                closure.end()
+            elif closing and alerts.slump_enabled and self._nods.dropping(face, alerts):
+                closure.slump(t)
         self.openness = None
         if closure.start is not None:
             events += closure.unseen(t, self._yawns.under_way, alerts)

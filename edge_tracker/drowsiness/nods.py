@@ -12,7 +12,7 @@ LONGEST_S = 5.0
 LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
-SLUMP_MOST_SWING_DEG, SWING_LOOKS = 25.0, 5  # of yaw, over about a second
+SWING_DEG, SWING_LOOKS = 25.0, 5  # of yaw, over about a second
 
 
 class Nods:
@@ -25,9 +25,13 @@ class Nods:
         self._start: float | None = None
         self._deepest = self._shut_s = 0.0
 
+    def swinging(self, face: FaceState) -> bool:
+        """Whether the head has just swung aside, as it does to look at something, often with a blink."""
+        return any(abs(face.yaw - yaw) > SWING_DEG for yaw in self._yaws)
+
     def dropping(self, face: FaceState, alerts: Alerts) -> bool:
-        """Whether the head has just tipped forward or sunk. One that has also swung aside is looking at something."""
-        if self._pitch is None or any(abs(face.yaw - yaw) > SLUMP_MOST_SWING_DEG for yaw in self._yaws):
+        """Whether the head has just tipped forward or sunk."""
+        if self._pitch is None:
             return False
         return face.pitch - self._pitch > SLUMP_PITCH * alerts.nod_deg or face.y - self._y > SLUMP_SINKING * face.size
 

@@ -144,6 +144,11 @@ def test_leaving_the_picture_awake_raises_none():
     assert Timeline().play(5).play(0.5, yaw=(0, 60)).shut(0.15, yaw=60).absent(8).alarms == []
 
 
+def test_a_long_blink_in_a_glance_over_the_shoulder_raises_none():
+    assert Timeline().play(5).shut(0.6, yaw=(0, 60)).absent(8).alarms == []
+    assert Timeline().play(5).shut(0.6).absent(8).alarms == on_time(5)
+
+
 def test_a_blink_while_reaching_down_and_across_is_no_slump():
     run = Timeline().play(5).play(0.5, yaw=(0, -35)).play(0.6, yaw=(-35, 0), pitch=(0, 25))
     assert run.shut(0.15, yaw=10, pitch=25).absent(8).alarms == []

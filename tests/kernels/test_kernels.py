@@ -41,7 +41,7 @@ def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
     kernels = started(picture, size=size).kernels
     q, patch = kernels.work["q"], kernels.work["patch"]
     q[layout.POSE :] = 0.3
-    count, step = patch["count"], 1e-3 if parameter <= layout.JAW else 4e-3
+    count, step = patch["count"], 5e-4 if parameter <= layout.JAW else 4e-3
 
     def values(change):
         before = q.copy()
@@ -56,9 +56,9 @@ def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
     assert np.abs(patch["jacobian"][parameter, :count] - numeric).sum() < 0.02 * np.abs(numeric).sum()
 
 
-def test_the_patches_have_the_papers_sizes():
+def test_the_patches_fill_their_grids_and_the_eyes_are_a_small_part():
     small, large = (Engine(builtin_mesh(), *size).patch for size in ((40, 42), (80, 84)))
-    assert (len(small.cells), len(large.cells)) == pytest.approx((1310, 5400), rel=0.1)
+    assert min(len(small.cells) / (40 * 42), len(large.cells) / (80 * 84)) > 0.78  # the papers' share
     assert 0.05 < small.eye_pixels / len(small.cells) < 0.2
 
 
@@ -74,14 +74,15 @@ def test_the_bare_trackers_follow_a_move_and_a_blink(picture):
     assert moved[layout.LID] < -0.4
 
 
-def test_an_occluder_is_discounted(picture):
+def test_the_bare_trackers_discount_a_hand(picture):
     kernels, covered = started(picture).kernels, picture.copy()
     for _ in range(30):
         kernels.follow(picture, 1 / 30)
     before = kernels.work["q"].copy()
-    covered[115:140, 120:145] = 255
-    kernels.follow(covered, 1 / 30)
-    assert kernels.work["q"][layout.X : layout.JAW] == pytest.approx(before[layout.X : layout.JAW], abs=1.5)
+    covered[115:140, 120:145] = 180  # a pale hand on the cheek
+    for _ in range(30):
+        kernels.follow(covered, 1 / 30)
+    assert kernels.work["q"][layout.X : layout.JAW] == pytest.approx(before[layout.X : layout.JAW], abs=1)
 
 
 def test_the_network_kernel_computes_what_the_weights_say():

@@ -1,5 +1,6 @@
 """What users of other trackers report, acted by the simulated person from pixels to events."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -55,6 +56,14 @@ def test_sudden_light_loses_no_frame():
     assert not scene.alarms
 
 
+@pytest.mark.parametrize("grey", [30, 255])
+def test_something_black_or_white_against_the_cheek(grey):
+    scene = Scene().play(1)
+    before, scene.effect = scene.face, lambda image, t: cv2.rectangle(image, (120, 115), (145, 140), grey, cv2.FILLED)
+    assert scene.play(2).face[2:8] == pytest.approx(before[2:8], abs=5)
+    assert_alarms_on_time(scene)
+
+
 def test_vibration():
     scene, rng = Scene(), np.random.default_rng(1)
     for _ in range(120):
@@ -81,6 +90,12 @@ def test_shut_eyes_with_one_out_of_the_frame():
     assert scene.face.left_visible == 0
     assert not scene.times("blink")
     assert_alarms_on_time(scene)
+
+
+def test_shut_eyes_with_the_mouth_below_the_frame():
+    scene = Scene().play(1).play(1.5, y=(104, 210))
+    scene.pose = Pose(y=210)
+    assert_alarms_on_time(scene.play(2))
 
 
 def test_a_wink_is_no_sleep():
