@@ -1,6 +1,6 @@
 """Time whole commands, start-up included, on a recording of the demo and on one ten times as long.
 
-python benchmarks/commands.py [--set KEY=VALUE ...]
+python -m benchmarks.commands [--set KEY=VALUE ...]
 """
 
 import resource
