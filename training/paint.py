@@ -132,6 +132,9 @@ def expose(crop, x, y, width, most_blur, noise):
         light -= uniform(0.1, min(0.6, 0.1 + 2 * crop.std() / (crop.mean() + 0.01))) * np.minimum(
             np.maximum(4 * waves(x, y, 2.0), 0), 1
         )
+    if random() < 0.15:  # a lamp or a low sun to one side
+        slope = normal(0, 0.75) * (x - x.mean()) + normal(0, 0.25) * (y - y.mean())
+        light += np.minimum(np.maximum(slope, -0.7), 0.7).astype(np.float32)
     # A curve that bends either way: dark skin under bright eyes, or the flat pale faces of infrared.
     bend = np.exp(normal(0, 0.7))
     for i in range(crop.size):
@@ -146,6 +149,6 @@ def expose(crop, x, y, width, most_blur, noise):
     grain = noise[start : start + crop.size].copy()
     if random() < 0.5:
         blur(grain, width, 0.25, 0.25)
-    grain *= min(abs(normal(0, 3.5)), 0.25 * gain * crop.std()) + 0.3
+    grain *= min(abs(normal(0, 3.5)), (0.6 if random() < 0.2 else 0.25) * gain * crop.std()) + 0.3
     for i in range(crop.size):
         crop[i] = min(max(crop[i] * gain + grain[i], 0), 255)

@@ -4,8 +4,9 @@ import numpy as np
 
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
-from edge_tracker.kernels.face_anchor import MOVING_S, anchor_face, drift, look, note_chances, read_face
+from edge_tracker.kernels.face_anchor import DOUBTFUL_S, MOVING_S, anchor_face, drift, look, note_chances, read_face
 from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
+from edge_tracker.kernels.light import level_light
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
 from edge_tracker.kernels.registration import cost, register, search_lid, set_lid
 from edge_tracker.kernels.shift import search_shift
@@ -18,6 +19,7 @@ LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
 MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
 JOLT = f32(4)  # a pixel's mean distance under the predicted state, past which the face has jumped
+SWEEPING = f32(0.035)  # a change of slant in one frame, past which the face model is asked often
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
 INSPECTIONS = 3
@@ -46,6 +48,7 @@ def seat(work: Record, image: Array) -> None:
     """Put the trackers where the anchors say, and let both appearance models begin again from there."""
     copy(work.anchored, work.q, 0, JAW + 1)
     work.q[JAW] = min(work.q[JAW], ONE)
+    work.patch.slant[0] = work.patch.slant[1] = ZERO
     take_patch(work, image)
     restart(work.fast, work.patch.accepted, work.patch.count)
     restart(work.slow, work.patch.accepted, work.patch.count)
@@ -95,6 +98,8 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         work, work.fast
     ):
         take_patch(work, image)
+    if level_light(work.patch, work.fast) > SWEEPING:
+        work.face_due_s = DOUBTFUL_S
     linearise(work, q)
     search_lid(work, work.fast)
     misfit = register(work, work.fast, work.trackers == 1)

@@ -55,6 +55,7 @@ PATCH = _record(
     jacobian=_floats(SMOOTH, MOST_PIXELS),
     runs=(np.int64, (PARAMETERS, 2)),  # the first pixel that each parameter moves, and one past the last
     eyes=_floats(2, 3),
+    slant=_floats(2),  # how the light has changed across and down the face, as a share for each size
     count=np.int64,
     scale=np.float32,  # pixels to a size, at which the view is wanted
     jaw_gap=np.float32,  # sizes between the lips at full jaw drop

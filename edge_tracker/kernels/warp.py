@@ -3,8 +3,10 @@
 import numpy as np
 
 from edge_tracker.kernels.layout import ACTIONS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
-from edge_tracker.kernels.options import ZERO, Array, Real, Record, copy, f32, kernel, u64
+from edge_tracker.kernels.options import ONE, ZERO, Array, Real, Record, copy, f32, kernel, u64
 from edge_tracker.kernels.view import aim, fetch, slopes, to_view
+
+MIDDLE_Y = f32(0.5)  # of the patch, in sizes under the eyes
 
 Row = tuple[Real, Real, Real]
 
@@ -34,6 +36,12 @@ def project(q: Array, x: Real, y: Real, z: Real) -> tuple[Real, Real]:
 
 
 @kernel
+def evened(patch: Record, i: int) -> Real:
+    """The factor that takes the light's slant out of a pixel."""
+    return ONE - patch.slant[0] * patch.neutral[0, i] - patch.slant[1] * (patch.neutral[1, i] - MIDDLE_Y)
+
+
+@kernel
 def sample(work: Record, q: Array, first: int, last: int) -> None:
     """Fill a run of `patch.values` from the view, under the state q."""
     patch, view, points = work.patch, work.wide, work.patch.points
@@ -54,6 +62,8 @@ def sample(work: Record, q: Array, first: int, last: int) -> None:
         points[0, i], points[1, i], points[2, i] = u, v, along(away, x, y, z)
         aim(work.taps, i, origin_u + u, origin_v + v, width, height)
     fetch(view, work.taps, patch.values, first, last)
+    for i in range(u64(first), u64(last)):
+        patch.values[i] *= evened(patch, i)
 
 
 @kernel
@@ -69,6 +79,7 @@ def linearise(work: Record, q: Array) -> None:
     cos, sin = np.cos(q[ROLL]), np.sin(q[ROLL])
     for i in range(u64(patch.count)):
         by_u, by_v = slopes(work.taps, i)
+        by_u, by_v = by_u * evened(patch, i), by_v * evened(patch, i)
         u, v, w = points[0, i], points[1, i], points[2, i]
         jacobian[PITCH, i] = by_u * (ear_v * w - ear_w * v) + by_v * (ear_w * u - ear_u * w)
         jacobian[YAW, i] = -w * (by_u * cos + by_v * sin)

@@ -1,0 +1,26 @@
+"""Light that sweeps across the face. Zero mean and unit variance leave its slant, which a tracker takes for a turn."""
+
+from edge_tracker.kernels.appearance import levels_of
+from edge_tracker.kernels.options import ONE, ZERO, Real, Record, clamp, f32, kernel, u64
+from edge_tracker.kernels.warp import MIDDLE_Y, evened
+
+KEPT = f32(0.98)  # of the slant, each frame: what lasts passes into the appearance model
+STEEPEST = f32(0.45)
+
+
+@kernel
+def level_light(patch: Record, model: Record) -> Real:
+    """Fit the slant by least squares against the model's mean, take it out of `accepted`, and give the change."""
+    mean, gain = levels_of(model, patch.accepted, patch.count)
+    across = down = wide = tall = ZERO
+    for i in range(u64(patch.count)):
+        value = patch.accepted[i]
+        excess = value - mean - model.mean[i] / gain
+        x, y = patch.neutral[0, i] * value, (patch.neutral[1, i] - MIDDLE_Y) * value
+        across, down, wide, tall = across + x * excess, down + y * excess, wide + x * x, tall + y * y
+        patch.accepted[i] = value / evened(patch, i)
+    patch.slant[0] = clamp(KEPT * patch.slant[0] + across / (wide + ONE), -STEEPEST, STEEPEST)
+    patch.slant[1] = clamp(KEPT * patch.slant[1] + down / (tall + ONE), -STEEPEST, STEEPEST)
+    for i in range(u64(patch.count)):
+        patch.accepted[i] *= evened(patch, i)
+    return abs(across / (wide + ONE))
