@@ -76,6 +76,8 @@ alerts:
   slump_enabled: true
   # Seconds for which the eyes may stay shut in a yawn with no alarm.
   yawn_hold_s: 4.5
+  # Seconds for which the eyes may stay shut in a laugh with no alarm.
+  laugh_hold_s: 2.0
   # Raise `unwatched`.
   unwatched_enabled: true
   # Seconds with no face, or no eyes, before `unwatched`.

@@ -47,6 +47,9 @@ class Alerts(Section, frozen=True):
     yawn_hold_s: Annotated[
         float, Meta(ge=0, le=6, description="Seconds for which the eyes may stay shut in a yawn with no alarm.")
     ] = 4.5
+    laugh_hold_s: Annotated[
+        float, Meta(ge=0, le=4, description="Seconds for which the eyes may stay shut in a laugh with no alarm.")
+    ] = 2.0
 
     unwatched_enabled: Annotated[bool, Meta(description="Raise `unwatched`.")] = True
     unwatched_s: Annotated[

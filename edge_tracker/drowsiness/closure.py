@@ -24,7 +24,7 @@ class Closure:
         self.start: float | None = None
         self.alarm: str | None = None
         self.shut_s = 0.0  # for which the eyes were seen shut in this closure
-        self.excused = False  # it is part of a yawn
+        self.excused = False  # it is part of a yawn or a laugh
         self._steps = 0
         self._evidence_s = 0.0
         self._last_shut = 0.0
@@ -32,7 +32,7 @@ class Closure:
         self._slumped = False
 
     def seen(
-        self, t: float, dt: float, openness: float, plain: bool, yawning: bool, eyes: Eyes, alerts: Alerts
+        self, t: float, dt: float, openness: float, plain: bool, hold_s: float, eyes: Eyes, alerts: Alerts
     ) -> list[Event]:
         threshold = eyes.closed_threshold + (eyes.reopen_margin if self.alarm else 0.0)
         weight = max(-1.0, min((threshold - openness) / CLEAR_MARGIN, 1.0))
@@ -49,7 +49,7 @@ class Closure:
                 self.start = t
             self._last_shut = t
             self.shut_s += dt
-            return self._escalate(t, t - self.start, yawning, alerts)
+            return self._escalate(t, t - self.start, hold_s, alerts)
         if self._evidence_s > ROUNDING_S or self.start is None:
             self._evidence_s = max(self._evidence_s, 0.0)
             self._peeked_s -= weight * dt if self.start is not None else 0.0
@@ -58,15 +58,15 @@ class Closure:
         self.end()
         return events
 
-    def unseen(self, t: float, yawning: bool, alerts: Alerts) -> list[Event]:
+    def unseen(self, t: float, hold_s: float, alerts: Alerts) -> list[Event]:
         """Carry on through a gap: for ever after an alarm or a slump, else for as long as the eyes were seen shut."""
         if self.start is None:
             return []
         if self.alarm or self._slumped:
             self._last_shut = t
-            return self._escalate(t, t - self.start, yawning, alerts)
+            return self._escalate(t, t - self.start, hold_s, alerts)
         until = self._last_shut + max(self.shut_s, SHORT_GAP_S)
-        events = self._escalate(t, min(t, until) - self.start, yawning, alerts)
+        events = self._escalate(t, min(t, until) - self.start, hold_s, alerts)
         if t > until and not self.alarm:
             self.end()
         return events
@@ -88,9 +88,9 @@ class Closure:
         self._steps = 0
         self.excused = self._slumped = False
 
-    def _escalate(self, t: float, lasted_s: float, yawning: bool, alerts: Alerts) -> list[Event]:
+    def _escalate(self, t: float, lasted_s: float, hold_s: float, alerts: Alerts) -> list[Event]:
         if not self.alarm:
-            self.excused = yawning and lasted_s < alerts.yawn_hold_s
+            self.excused = lasted_s < hold_s
             if (
                 self.excused
                 or not alerts.closure_enabled

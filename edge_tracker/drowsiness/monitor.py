@@ -5,6 +5,7 @@ from edge_tracker.drowsiness.blinks import Blinks
 from edge_tracker.drowsiness.closure import Closure
 from edge_tracker.drowsiness.distraction import Distraction
 from edge_tracker.drowsiness.events import Event, Level, Status
+from edge_tracker.drowsiness.laughter import Laughter
 from edge_tracker.drowsiness.lid_scale import LidScale
 from edge_tracker.drowsiness.lids import Lids
 from edge_tracker.drowsiness.nods import Nods
@@ -31,11 +32,12 @@ class Monitor:
         self.openness: float | None = None
         self.eyes, self._alerts = eyes, alerts
         self._sight, self._lids, self._closure = Sight(), Lids(), Closure()
-        self._blinks, self._yawns, self._nods = Blinks(), Yawns(), Nods()
+        self._blinks, self._yawns, self._laughter, self._nods = Blinks(), Yawns(), Laughter(), Nods()
         self._distraction, self._signs, self._verdict = Distraction(), Signs(), Verdict()
         self._scale, self.usual = LidScale(), UsualPose()
         self._face: FaceState | None = None  # the last that was seen
         self._seen_open = False  # since the eyes were last out of view or long shut
+        self._hold_s = 0.0  # for which a yawn or a laugh now excuses shut eyes
         self._t: float | None = None
         self._head_s = self._signs_s = self._seen_s = 0.0  # gathered for the slower rules
 
@@ -137,7 +139,7 @@ class Monitor:
         self.openness = openness = self._scale.openness(reading)
         self._seen_s += dt
         if closure.start is not None or openness < eyes.closed_threshold:
-            events += closure.seen(t, dt, openness, self._lids.plain, self._yawns.under_way, eyes, alerts)
+            events += closure.seen(t, dt, openness, self._lids.plain, self._hold_s, eyes, alerts)
             self._signs.note_closure(t, closure, alerts)
         if closure.start is None:
             if not self._seen_open:
@@ -160,7 +162,7 @@ class Monitor:
                 closure.slump(t)
         self.openness = None
         if closure.start is not None:
-            events += closure.unseen(t, self._yawns.under_way, alerts)
+            events += closure.unseen(t, self._hold_s, alerts)
             self._signs.note_closure(t, closure, alerts)
         if self._sight.obstacle:
             self._seen_open = False
@@ -170,6 +172,8 @@ class Monitor:
         closure, alerts = self._closure, self._alerts
         if event := self._yawns.update(t, dt, face, alerts):
             events.append(event)
+        self._laughter.update(t, dt, face)
+        self._hold_s = max(self._yawns.under_way * alerts.yawn_hold_s, self._laughter.under_way * alerts.laugh_hold_s)
         if face is not None:
             if event := self._nods.update(t, dt, face, 0.0 if closure.excused else closure.shut_s, alerts):
                 events.append(event)

@@ -206,3 +206,13 @@ def test_lids_that_flutter_through_a_glance_down_raise_nothing():
     assert (
         Timeline().play(2).shut(0.4).play(0.15, lids=0.4).shut(0.25).play(0.2, lids=0.4).shut(0.15).play(2).alarms == []
     )
+
+
+def test_a_laugh_excuses_shut_eyes_but_not_for_long():
+    laugh = {"lip_stretch": 0.8, "mouth_open": 0.15}
+    assert Timeline().play(5).shut(1.6, **laugh).play(2).alarms == []
+    assert Timeline().play(5).shut(4, **laugh).alarms == approx([7, 8], abs=0.1)
+
+
+def test_lips_that_always_read_stretched_excuse_nothing():
+    assert Timeline(lip_stretch=0.8, mouth_open=0.15).play(40).shut(7).alarms == on_time(40)
