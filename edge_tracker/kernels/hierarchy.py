@@ -98,7 +98,7 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         work, work.fast
     ):
         take_patch(work, image)
-    if level_light(work.patch, work.fast) > SWEEPING:
+    if level_light(work.patch, work.slow) > SWEEPING:  # without the eyes, or a blink would slant it
         work.face_due_s = DOUBTFUL_S
     linearise(work, q)
     search_lid(work, work.fast)

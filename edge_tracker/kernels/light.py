@@ -13,12 +13,13 @@ def level_light(patch: Record, model: Record) -> Real:
     """Fit the slant by least squares against the model's mean, take it out of `accepted`, and give the change."""
     mean, gain = levels_of(model, patch.accepted, patch.count)
     across = down = wide = tall = ZERO
-    for i in range(u64(patch.count)):
+    for i in range(u64(model.first), u64(patch.count)):
         value = patch.accepted[i]
         excess = value - mean - model.mean[i] / gain
         x, y = patch.neutral[0, i] * value, (patch.neutral[1, i] - MIDDLE_Y) * value
         across, down, wide, tall = across + x * excess, down + y * excess, wide + x * x, tall + y * y
-        patch.accepted[i] = value / evened(patch, i)
+    for i in range(u64(patch.count)):
+        patch.accepted[i] /= evened(patch, i)
     patch.slant[0] = clamp(KEPT * patch.slant[0] + across / (wide + ONE), -STEEPEST, STEEPEST)
     patch.slant[1] = clamp(KEPT * patch.slant[1] + down / (tall + ONE), -STEEPEST, STEEPEST)
     for i in range(u64(patch.count)):

@@ -10,6 +10,7 @@ import pytest
 
 from edge_tracker.outputs import outbox, store
 from edge_tracker.outputs.outbox import Outbox
+from edge_tracker.service.alarm import Alarm
 from tests.broker import until
 
 
@@ -124,6 +125,28 @@ def test_a_garbled_row_or_note_is_left_out(reopen, tmp_path):
         database.execute("UPDATE notes SET value = '[]'")
     box = reopen()
     assert taken(box) == [("sleep", True)] and box.next_seq() > 0
+
+
+FORMAT_1 = """
+    CREATE TABLE alerts (seq INTEGER PRIMARY KEY, urgency INTEGER NOT NULL, payload BLOB NOT NULL);
+    CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+    INSERT INTO alerts VALUES (7, 2, CAST('{"event_type":"sleep","seq":7,"late":true}' AS BLOB));
+    INSERT INTO notes VALUES ('seq', CAST('9000000000000' AS BLOB)), ('dropped', CAST('3' AS BLOB)),
+        ('camera_lost', CAST('"frozen"' AS BLOB)),
+        ('alarm', CAST('{"alarm_id":"a","step":"sleep","shut_for_s":3.0,"boot_id":"b","monotonic_s":5.0}' AS BLOB));
+    PRAGMA user_version = 1;
+"""
+
+
+def test_format_1_opens_whole(reopen, tmp_path):
+    """Devices hold files like this, so it is never edited: a new format gets a migration and a sample of its own."""
+    with closing(sqlite3.connect(tmp_path / "outbox.sqlite3")) as database:
+        database.executescript(FORMAT_1)
+    box = reopen()
+    assert taken(box) == [("sleep", True)]
+    assert (box.dropped, box.note("camera_lost", str)) == (3, "frozen")
+    assert box.next_seq() >= 9000000000000
+    assert (Alarm(box).id, Alarm(box).running.shut_until_now_s()) == ("a", 3)
 
 
 def test_a_newer_format_is_left_untouched(reopen, tmp_path):
