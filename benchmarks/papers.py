@@ -21,14 +21,14 @@ from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
-from edge_tracker.kernels.layout import PITCH, SIZE, Y
+from edge_tracker.kernels.layout import PITCH, POSE, SIZE, Y
 from edge_tracker.mesh.builtin import builtin_mesh, vertex
-from edge_tracker.mesh.model import Mesh
+from edge_tracker.mesh.model import ACTIONS, ORDINARY_LID, Mesh
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.finder import Finder, open_finder
 
 LEAD_S, MARGIN_S, CONTROL_S = 2.0, 0.08, 0.8
-BROW_LOWER, ORDINARY_LID = 10, 0.8
+BROW_LOWER = POSE + ACTIONS.index("brow_lower")
 EYE_OUTLINE = "eye_inner upper_lid_inner upper_lid_outer eye_outer lower_lid_outer lower_lid_inner".split()  # noqa: SIM905
 
 

@@ -2,13 +2,15 @@
 
 from edge_tracker.config.drowsiness import Eyes
 from edge_tracker.drowsiness.events import Event
+from edge_tracker.mesh.model import ORDINARY_LID
 
 # Readings are on the eye model's scale.
+TRACKED_SHARE = 0.5
 LEVEL_SMOOTHING_S = 0.15
 DIP_BEGINS = 0.07  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye
 JITTER_SMOOTHING_S, FIRST_JITTER = 1.0, 0.02
-STEADY_JITTER, STEADY_DEPTH = 0.012, 0.7  # in so steady a trace, this share of `eyes.blink_depth` is enough
+STEADY_JITTER, STEADY_DEPTH = 0.016, 0.7  # in so steady a trace, this share of `eyes.blink_depth` is enough
 LEAST_LEVEL = 0.3  # eyes that are already shut do not blink
 LONGEST_CLOSING_S = 0.4
 REOPENED = 0.8  # share of the drop to win back
@@ -29,7 +31,9 @@ class Blinks:
         self._bottom = 0.0
         self._peak = self._peak_t = 0.0  # the highest reading since the bottom
 
-    def update(self, t: float, reading: float, eyes: Eyes) -> Event | None:
+    def update(self, t: float, reading: float, eyelid: float, eyes: Eyes) -> Event | None:
+        """The eye model reads a half-lowered lid as nearly open, so the tracker's `eyelid` is averaged in."""
+        reading += TRACKED_SHARE * (eyelid / ORDINARY_LID - reading)
         before, self._last_t = self._last_t, t
         dt = t - before
         if dt > LONGEST_GAP_S:

@@ -24,7 +24,7 @@ class Closure:
         self.start: float | None = None
         self.alarm: str | None = None
         self.shut_s = 0.0  # for which the eyes were seen shut in this closure
-        self.excused = False  # it is part of a yawn or a laugh
+        self.excused = False  # it is part of a yawn, a laugh or a glance
         self._steps = 0
         self._evidence_s = 0.0
         self._last_shut = 0.0

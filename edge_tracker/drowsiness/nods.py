@@ -12,7 +12,7 @@ LONGEST_S = 5.0
 LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
-SWING_DEG, SWING_LOOKS = 25.0, 5  # of yaw, over about a second
+SWING_LOOKS = 5  # about a second
 
 
 class Nods:
@@ -25,9 +25,10 @@ class Nods:
         self._start: float | None = None
         self._deepest = self._shut_s = 0.0
 
-    def swinging(self, face: FaceState) -> bool:
-        """Whether the head has just swung aside, as it does to look at something, often with a blink."""
-        return any(abs(face.yaw - yaw) > SWING_DEG for yaw in self._yaws)
+    def swing_deg(self, face: FaceState) -> float:
+        """How far the head has just swung sideways, as it does to look at something, often with lowered lids."""
+        yaws = (face.yaw, *self._yaws)
+        return max(yaws) - min(yaws)
 
     def dropping(self, face: FaceState, alerts: Alerts) -> bool:
         """Whether the head has just tipped forward or sunk."""

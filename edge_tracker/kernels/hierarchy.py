@@ -1,20 +1,20 @@
 """One frame: tracker 1, the lid search, tracker 2, the anchors, and then learning."""
 
-import numpy as np
-
+from edge_tracker.kernels.angles import head_angles
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
 from edge_tracker.kernels.face_anchor import DOUBTFUL_S, MOVING_S, anchor_face, drift, look, note_chances, read_face
-from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
+from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH, X, Y
 from edge_tracker.kernels.light import level_light
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
 from edge_tracker.kernels.registration import cost, register, search_lid, set_lid
 from edge_tracker.kernels.shift import search_shift
 from edge_tracker.kernels.warp import linearise, sample
+from edge_tracker.mesh import model
 
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
 VELOCITY_GAIN, VELOCITY_MEMORY_S = f32(0.7), f32(0.02)
-ORDINARY_LID = f32(0.8)  # the eyelid action of an eye whose openness is 1
+ORDINARY_LID = f32(model.ORDINARY_LID)
 LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
 MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
@@ -23,7 +23,6 @@ SWEEPING = f32(0.035)  # a change of slant in one frame, past which the face mod
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
 INSPECTIONS = 3
-DEGREES = f32(57.29578)
 
 
 @kernel
@@ -120,16 +119,12 @@ def learn_both(work: Record, seconds: Real) -> None:
 
 @kernel
 def report(work: Record, image: Array, left: Real, right: Real) -> tuple[Real, ...]:
-    """FaceState's fields, from `confidence` on.
-
-    Weak perspective gives angles from the line of sight, by which a head that only leans aside seems to turn.
-    """
+    """FaceState's fields, from `confidence` on."""
     q, (height, width) = work.anchored, image.shape
     focal_length = work.focal_length * f32(max(width, height))
-    pitch = q[PITCH] - np.arctan((q[Y] - HALF * f32(height)) / focal_length)
-    yaw = q[YAW] - np.arctan((q[X] - HALF * f32(width)) / focal_length)
+    pitch, yaw, roll = head_angles(q, q[X] - HALF * f32(width), q[Y] - HALF * f32(height), focal_length)
     return (
-        *(work.confidence, pitch * DEGREES, yaw * DEGREES, q[ROLL] * DEGREES, q[X], q[Y], q[SIZE]),
+        *(work.confidence, pitch, yaw, roll, q[X], q[Y], q[SIZE]),
         *(min(q[JAW], ONE), q[JAW + 1], q[JAW + 2], q[JAW + 3], q[JAW + 4], q[JAW + 5], q[LID]),
         *(work.left.openness, work.right.openness, work.left.error, work.right.error, left, right),
         *(q[JAW] * work.patch.jaw_gap, work.yawning, work.mouth_visible),

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+ORDINARY_LID = 0.8  # the eyelid action of an eye whose openness is 1
 ACTIONS = (
     "jaw_drop",
     "lip_stretch",

@@ -1,5 +1,7 @@
 """The hierarchical tracker with its two anchors, ready to be put on a face."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,6 +40,11 @@ class Engine:
         work["slow"]["first"] = self.patch.eye_pixels
         networks.load_network(work["eye_model"], networks.WEIGHTS / "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT)
         networks.load_network(work["face_model"], networks.WEIGHTS / "face.npz", crops.FACE_SIDE, crops.FACE_SIDE)
+
+    @property
+    def tilt(self) -> float:
+        """Of the line between the eyes in the picture, in degrees. It is the head's roll only in a frontal face."""
+        return math.degrees(self.kernels.work["anchored"][layout.ROLL])
 
     def set_field_of_view(self, degrees: float) -> None:
         """What the frame's longer side spans."""

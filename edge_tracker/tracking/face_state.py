@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class FaceState(NamedTuple):
-    """Left and right are the picture's. Angles are degrees from facing back along the camera's axis."""
+    """Left and right are the picture's. Angles are degrees from facing back along the camera's axis.
+
+    They apply as a neck's do: yaw, then pitch, then roll.
+    """
 
     person: int  # changes when somebody else seems to have taken the seat
     confidence: float  # 0 to 1, that the mesh lies on a face

@@ -97,7 +97,7 @@ class FaceTracker:
     def _review(self, frame: Frame, state: FaceState) -> FaceState | None:
         """The slower questions: is this still a face, and is it the right one?"""
         image, t = frame
-        here = Sighting(state.x, state.y, state.size, state.roll, state.confidence)
+        here = Sighting(state.x, state.y, state.size, self.engine.tilt, state.confidence)
         doubted = state.confidence <= LIKELY
         self._review_at = t + REVIEW_EVERY_S
         if t >= self._check_at or (doubted and self._check_at > t + DOUBTFUL_CHECK_S):

@@ -208,6 +208,11 @@ def test_lids_that_flutter_through_a_glance_down_raise_nothing():
     )
 
 
+def test_a_glance_down_and_across_gets_a_little_longer():
+    assert Timeline().play(5).shut(0.6, yaw=(0, 18)).shut(0.6, yaw=(18, 0)).play(2).alarms == []
+    assert Timeline().play(5).shut(0.6, yaw=(0, 18)).shut(3, yaw=18).alarms == approx([6.2, 8], abs=0.2)
+
+
 def test_a_laugh_excuses_shut_eyes_but_not_for_long():
     laugh = {"lip_stretch": 0.8, "mouth_open": 0.15}
     assert Timeline().play(5).shut(1.6, **laugh).play(2).alarms == []

@@ -5,6 +5,7 @@ import random
 from edge_tracker.config.drowsiness import Alerts, Eyes
 from edge_tracker.drowsiness.events import ALARM_STEPS
 from edge_tracker.drowsiness.monitor import Monitor
+from edge_tracker.mesh.model import ORDINARY_LID
 from edge_tracker.tracking.face_state import FaceState
 
 NOISE = 0.05
@@ -98,6 +99,7 @@ class Timeline:
             values[f"{side}_open"] = max(gauss(values.get(f"{side}_open", lids), NOISE), 0.0)
             seen = values.get(f"{side}_visible", visible)
             values[f"{side}_visible"] = 1 - seen if self.random.random() < 0.05 else seen
+        values["eyelid"] = min(ORDINARY_LID * (values["left_open"] + values["right_open"]) / 2, 1.0)
         for angle in ("pitch", "yaw"):
             values[angle] = gauss(values.get(angle, 0.0), 1.0)
         return AWAKE._replace(**values)

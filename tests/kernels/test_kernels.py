@@ -40,8 +40,8 @@ def started(image, place=PLACE, size=(40, 42)):
 def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
     kernels = started(picture, size=size).kernels
     q, patch = kernels.work["q"], kernels.work["patch"]
-    q[layout.POSE :] = 0.3
-    count, step = patch["count"], 5e-4 if parameter <= layout.JAW else 4e-3
+    q[layout.POSE :], patch["slant"] = 0.3, (0.2, -0.1)
+    count, step = patch["count"], 5e-4 if parameter <= layout.JAW else 2e-3
 
     def values(change):
         before = q.copy()

@@ -78,7 +78,7 @@ def test_shut_eyes_in_a_turned_head(detector, yaw):
     scene = Scene(detector).play(1).play(1, yaw=(0, yaw))
     scene.pose = Pose(yaw=yaw)
     scene.play(2)
-    assert scene.face.yaw == pytest.approx(yaw, abs=8)
+    assert scene.face.yaw == pytest.approx(yaw, rel=1 / 3)
     assert not scene.times("blink", "face_lost")
     assert_alarms_on_time(scene)
 

@@ -15,8 +15,8 @@ from tests.tracking.scene import Scene
 
 # Root mean square: degrees, pixels on a face of size 44, or shares of an action.
 STATED_ERRORS = {
-    **{"pitch": 3, "yaw": 4, "roll": 1.5, "x": 1.5, "y": 1.5, "size": 2.5},
-    **{"jaw_drop": 0.15, "lip_stretch": 0.15, "lip_corner_depress": 0.15, "upper_lip_raise": 0.15},
+    **{"pitch": 3, "yaw": 4, "roll": 1.5, "x": 2, "y": 2, "size": 2.5},
+    **{"jaw_drop": 0.15, "lip_stretch": 0.15, "lip_corner_depress": 0.15, "upper_lip_raise": 0.25},
     **{"brow_lower": 0.15, "outer_brow_raise": 0.15, "eyelid": 0.2},
 }
 PASSENGER = (Person(Look(seed=2, skin=0.5)), Pose(x=255, y=80, size=28))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_tracker.mesh.model import Floats
+from edge_tracker.mesh.model import ORDINARY_LID, Floats
 
 
 class Pose(NamedTuple):
@@ -22,7 +22,7 @@ class Pose(NamedTuple):
     upper_lip_raise: float = 0.0
     brow_lower: float = 0.0
     outer_brow_raise: float = 0.0
-    eyelid: float = 0.8  # 0 is shut, 0.8 an ordinary open eye
+    eyelid: float = ORDINARY_LID  # 0 is shut
     gaze_x: float = 0.0  # -1 to 1, positive to the picture's right
     gaze_y: float = 0.0  # -1 to 1, positive down
     right_eyelid: float | None = None  # the picture's right eye, when it differs from the left

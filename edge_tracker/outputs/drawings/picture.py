@@ -114,7 +114,7 @@ def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
 
 
 def _close_up(image: Image, face: FaceState) -> cv2.typing.MatLike:
-    """The eyes, level and with no mesh over them, to check a reading against."""
+    """The eyes, upright and with no mesh over them, to check a reading against."""
     placing = cv2.getRotationMatrix2D((face.x, face.y), face.roll, CLOSE_UP_SIZE / face.size)
     placing[:, 2] += np.array(CLOSE_UP) / 2 - (face.x, face.y)
     return cv2.cvtColor(cv2.warpAffine(image, placing, CLOSE_UP), cv2.COLOR_GRAY2BGR)
