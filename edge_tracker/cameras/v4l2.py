@@ -42,6 +42,7 @@ class V4l2Camera(Device):
         if raw_fps < SLOWEST_SHARE * camera.fps and self._ask_for("MJPG", camera) <= raw_fps:
             self._ask_for("YUYV", camera)
         self._format = fourcc(self._capture, cv2.CAP_PROP_FOURCC)
+        self._shape = [int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_WIDTH)]
         self._capture.set(cv2.CAP_PROP_CONVERT_RGB, int(self._format not in ("YUYV", "MJPG")))
 
     def read(self) -> tuple[Image, float]:
@@ -67,7 +68,8 @@ class V4l2Camera(Device):
 
     def _luma(self, data: cv2.typing.MatLike) -> cv2.typing.MatLike | None:
         if self._format == "YUYV":
-            return data[:, :, 0]
+            luma = data.ravel()[: 2 * math.prod(self._shape) : 2]  # OpenCV 4.11 gives one long row, and later ones rows
+            return luma.reshape(self._shape) if luma.size == math.prod(self._shape) else None
         if self._format == "MJPG":
             return cv2.imdecode(data, cv2.IMREAD_GRAYSCALE)
         return cv2.cvtColor(data, cv2.COLOR_BGR2GRAY)
