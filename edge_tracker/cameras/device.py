@@ -3,6 +3,11 @@
 from abc import ABC, abstractmethod
 
 from edge_tracker.cameras.frame import Image
+from edge_tracker.errors import CameraError
+
+
+class CameraHeld(CameraError):
+    """It could not be closed, so this process cannot open it again."""
 
 
 class Device(ABC):

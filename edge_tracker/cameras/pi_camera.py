@@ -8,7 +8,7 @@ import re
 from functools import cache
 from typing import Any
 
-from edge_tracker.cameras.device import Device
+from edge_tracker.cameras.device import CameraHeld, Device
 from edge_tracker.cameras.frame import Image
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
@@ -106,8 +106,11 @@ class PiCamera(Device):
             self._camera.set_controls({"ExposureValue": exposure})
 
     def close(self) -> None:
-        self._camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would block the stop
-        self._camera.close()
+        try:
+            self._camera.cancel_all_and_flush()  # a capture that timed out is still queued, and would block the stop
+            self._camera.close()
+        except Exception as error:  # whatever killed picamera2's own thread comes again here
+            raise CameraHeld(f"{self.name} cannot be closed: {error!r}") from None
 
     def _open(self, number: int, tuning: dict[str, Any] | None) -> Any:
         opened = self._library.Picamera2.__new__(self._library.Picamera2)

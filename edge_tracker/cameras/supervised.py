@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from edge_tracker.cameras.clock import CameraClock
-from edge_tracker.cameras.device import Device
+from edge_tracker.cameras.device import CameraHeld, Device
 from edge_tracker.cameras.faults import BLANK_DETAIL, Repeats, detail
 from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.pictures import check_size, turned
@@ -32,6 +32,7 @@ class SupervisedCamera(LiveSource):
         super().__init__(name)
         self._camera, self._open_device = camera, open_device
         self._failure: str | None = None
+        self._held = False
         self._alive_at = time.monotonic()  # when a call into the device last returned
         self._frame_due = self._alive_at + FIRST_FRAME_S
         self._latest = -TICK_S  # the last time that the reader may have been given
@@ -48,7 +49,7 @@ class SupervisedCamera(LiveSource):
 
     @property
     def stuck(self) -> bool:
-        return time.monotonic() - self._alive_at > STUCK_S
+        return self._held or time.monotonic() - self._alive_at > STUCK_S
 
     def now(self) -> float:
         now = super().now()
@@ -78,6 +79,7 @@ class SupervisedCamera(LiveSource):
                     log.warning("the camera is still lost: %s", failure)
                 self._failure, self._alive_at = failure, time.monotonic()
                 self._closing.wait(RETRY_S)
+                self._held = self._held or isinstance(error, CameraHeld)  # after the wait, so that it is announced
 
     def _stream(self, device: Device) -> None:
         self.name = device.name

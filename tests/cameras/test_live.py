@@ -11,7 +11,7 @@ import pytest
 
 from edge_tracker.cameras import supervised, v4l2
 from edge_tracker.cameras.clock import CameraClock
-from edge_tracker.cameras.device import Device
+from edge_tracker.cameras.device import CameraHeld, Device
 from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.live import open_live
 from edge_tracker.cameras.playback import Playback
@@ -123,6 +123,12 @@ def test_a_hung_camera_is_a_fault_then_stuck_and_does_not_hold_up_closing(camera
     until(lambda: source.stuck)
     source.close()
     assert device.closed == 0
+
+
+def test_a_camera_that_cannot_be_closed_is_stuck(camera, until):
+    source, device = camera
+    device.script.put(CameraHeld("cannot be closed"))
+    until(lambda: source.stuck)
 
 
 def test_a_frozen_camera_is_reopened(camera, until):

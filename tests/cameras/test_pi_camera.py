@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from edge_tracker.cameras import pi_camera
+from edge_tracker.cameras.device import CameraHeld
 from edge_tracker.cameras.pi_camera import NoPiCamera, PiCamera, next_exposure, widest_mode
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
@@ -161,3 +162,10 @@ def test_exposure_settles_within_bounds_and_returns_when_the_face_goes(unsteered
     for _ in range(8):
         exposure = next_exposure(exposure, None)
     assert exposure == 0
+
+
+def test_a_close_that_fails_says_that_the_camera_is_held(library):
+    camera = PiCamera(Camera())
+    library.opened[0].close = lambda: {}[23]
+    with pytest.raises(CameraHeld, match="KeyError"):
+        camera.close()

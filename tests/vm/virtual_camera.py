@@ -17,10 +17,11 @@ whole_buffer, queue_request = libcamera.FrameBuffer, libcamera.Camera.queue_requ
 def three_planes(planes):
     """picamera2 allocates YUV420 as one plane; the virtual camera fills each of three."""
     (whole,) = planes
-    luma, parts = whole.length * 2 // 3, []
-    for offset, length in (0, luma), (luma, luma // 4), (luma * 5 // 4, luma // 4):
+    whole.length = luma = whole.length * 2 // 3
+    parts = [whole]  # picamera2 knows a buffer by its first plane's descriptor, and assigning one makes a copy
+    for offset in luma, luma * 5 // 4:
         part = whole_buffer.Plane()
-        part.fd, part.offset, part.length = whole.fd, offset, length
+        part.fd, part.offset, part.length = whole.fd, offset, luma // 4
         parts.append(part)
     return whole_buffer(parts)
 
