@@ -178,7 +178,8 @@ uninstall() {
     [[ -e $CONFIG && -e /var/lib/edge-tracker/outbox.sqlite3 && ! -e /opt/edge-tracker ]]
     [[ $(property LoadState) == not-found ]]
     deploy/uninstall.sh --purge
-    [[ ! -e $CONFIG && ! -e /var/lib/edge-tracker && ! $(getent group edge-tracker) ]]
+    [[ ! -e $CONFIG && ! -e /var/lib/edge-tracker ]]
+    if getent group edge-tracker; then false; fi
     passed "uninstalled, and purged"
 }
 
