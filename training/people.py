@@ -2,7 +2,7 @@
 
 # Their failures were looked at while the models and rules were designed.
 DEVELOPMENT = {"zju03", "zju09", "zju17", "yawdd_f10", "yawdd_f15", "yawdd_f35", "hw051", "felix", "raj1", "lp_d13"}
-# No frame, trace or single result of theirs was used to choose a design or a threshold.
+# Kept from the test models, and from the rules but for the three that docs/accuracy.md owns up to.
 KEPT_OUT = {
     "zju07",
     "zju13",
