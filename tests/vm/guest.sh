@@ -83,12 +83,14 @@ plug_in() {
     v4l2-ctl -d 7 -c hdmi_000_0_is_connected_to=2 2>/dev/null || v4l2-ctl -d 7 -c loop_video=1
     v4l2-ctl -d 8 --stream-out-mmap --stream-loop --stream-from /srv/frames/frames.yuyv &>/dev/null &
     feeder=$!
+    ln -s video7 /dev/camera # only now, because a device that is streaming cannot be set up
     alerted camera_restored
     alerted microsleep
 }
 
 unplug() {
     forget_alerts
+    rm /dev/camera
     kill "$feeder"
     wait "$feeder" || true
     echo vivid.0 >/sys/bus/platform/drivers/vivid/unbind
@@ -96,10 +98,10 @@ unplug() {
 }
 
 on_v4l2() {
-    configure 'mqtt.host: localhost' 'camera.source: /dev/video7'
+    configure 'mqtt.host: localhost' 'camera.source: /dev/camera'
     systemctl restart edge-tracker
     local pid && pid=$(property MainPID)
-    eventually grep -q 'video7 does not exist' /tmp/alerts
+    eventually grep -q 'camera does not exist' /tmp/alerts
     plug_in
     unplug
     alerted camera_lost
@@ -137,7 +139,7 @@ with_a_credential() {
         'listener 1884 127.0.0.1' 'password_file /etc/mosquitto/passwords' >/etc/mosquitto/conf.d/login.conf
     systemctl restart mosquitto
     install -D -m 600 <(echo s3cret) /etc/credstore/mqtt-password
-    configure 'mqtt: {host: localhost, port: 1884, username: cab}' 'camera.source: /dev/video7'
+    configure 'mqtt: {host: localhost, port: 1884, username: cab}' 'camera.source: /dev/camera'
     systemctl restart edge-tracker
     forget_alerts
     alerted microsleep
