@@ -15,7 +15,7 @@ from edge_tracker.kernels.warp import project
 
 GLIMPSE, GLIMPSE_STEP = GLIMPSE_WIDTH * GLIMPSE_HEIGHT, f32(0.05)
 CHANGED = f32(0.04)  # mean squared difference of two glimpses of unit variance
-OLDEST_S = f32(0.2)
+OLDEST_S = f32(0.29)
 WORTH_WATCHING = f32(0.25)
 MOST_STRAY = f32(0.2)  # sizes from the mesh's eye
 RECENTRE = f32(0.6)

@@ -13,6 +13,7 @@ from edge_tracker.kernels.warp import linearise, sample
 from edge_tracker.mesh import model
 
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
+JACOBIAN_S = f32(0.09)  # it is of the shape-free patch, which changes little however the head moves
 VELOCITY_GAIN, VELOCITY_MEMORY_S = f32(0.7), f32(0.02)
 ORDINARY_LID = f32(model.ORDINARY_LID)
 LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
@@ -99,7 +100,10 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         take_patch(work, image)
     if level_light(work.patch, work.slow) > SWEEPING:  # without the eyes, or a blink would slant it
         work.face_due_s = DOUBTFUL_S
-    linearise(work, q)
+    work.jacobian_age_s += seconds
+    if work.jacobian_age_s >= JACOBIAN_S or work.fast.frames == ONE:
+        linearise(work, q)
+        work.jacobian_age_s = ZERO
     search_lid(work, work.fast)
     misfit = register(work, work.fast, work.trackers == 1)
     if work.trackers > 1:

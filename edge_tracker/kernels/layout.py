@@ -117,6 +117,7 @@ WORKSPACE = _record(
     anchored=_floats(PARAMETERS),  # q with its drift taken out
     reading=_floats(PARAMETERS),  # the face model's last word on the pose and the jaw
     misfit=np.float32,  # the usual distance of a patch from the fast model
+    jacobian_age_s=np.float32,
     face_age_s=np.float32,
     face_due_s=np.float32,
     confidence=np.float32,

@@ -5,7 +5,7 @@ from edge_tracker.kernels.options import ONE, ZERO, Real, Record, clamp, f32, ke
 from edge_tracker.kernels.warp import MIDDLE_Y, evened
 
 KEPT = f32(0.98)  # of the slant, each frame: what lasts passes into the appearance model
-STEEPEST = f32(0.45)
+STEEPEST, NEGLIGIBLE = f32(0.45), f32(0.006)
 
 
 @kernel
@@ -18,10 +18,13 @@ def level_light(patch: Record, model: Record) -> Real:
         excess = value - mean - model.mean[i] / gain
         x, y = patch.neutral[0, i] * value, (patch.neutral[1, i] - MIDDLE_Y) * value
         across, down, wide, tall = across + x * excess, down + y * excess, wide + x * x, tall + y * y
-    for i in range(u64(patch.count)):
-        patch.accepted[i] /= evened(patch, i)
-    patch.slant[0] = clamp(KEPT * patch.slant[0] + across / (wide + ONE), -STEEPEST, STEEPEST)
-    patch.slant[1] = clamp(KEPT * patch.slant[1] + down / (tall + ONE), -STEEPEST, STEEPEST)
-    for i in range(u64(patch.count)):
-        patch.accepted[i] *= evened(patch, i)
-    return abs(across / (wide + ONE))
+    across = clamp(KEPT * patch.slant[0] + across / (wide + ONE), -STEEPEST, STEEPEST)
+    down = clamp(KEPT * patch.slant[1] + down / (tall + ONE), -STEEPEST, STEEPEST)
+    change = abs(across - patch.slant[0])
+    if max(change, abs(down - patch.slant[1])) > NEGLIGIBLE:
+        for i in range(u64(patch.count)):
+            patch.accepted[i] /= evened(patch, i)
+        patch.slant[0], patch.slant[1] = across, down
+        for i in range(u64(patch.count)):
+            patch.accepted[i] *= evened(patch, i)
+    return change

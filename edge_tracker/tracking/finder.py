@@ -13,6 +13,7 @@ from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model
 
 CHECK_SIDE, CHECK_SIZES, CHECK_DROP = 64, 4.6, 0.4  # a check's pixels, the sizes they span, and its centre's drop
+LEAST_COARSE_SIZE = 8.0  # pixels between the eyes at which both detectors still find a face
 WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
 
 
@@ -28,6 +29,13 @@ class Finder:
         height, width = image.shape
         step = max(math.sqrt(image.size / self.detector.search_pixels), 1)
         return self._detect(image, 0, 0, step, max(int(width / step), 1), max(int(height / step), 1))
+
+    def find_large(self, image: Image, size: float) -> list[Sighting]:
+        """The faces larger than that. If they are large enough, a check's small picture can hold the whole frame."""
+        step = max(image.shape) / CHECK_SIDE
+        coarse = size / step >= LEAST_COARSE_SIZE
+        faces = self._detect(image, 0, 0, step, CHECK_SIDE, CHECK_SIDE) if coarse else self.find(image)
+        return [face for face in faces if face.size > size]
 
     def find_near(self, image: Image, place: Sighting) -> list[Sighting]:
         """The faces in a small window about that one."""

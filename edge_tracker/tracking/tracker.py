@@ -131,8 +131,8 @@ class FaceTracker:
             return None
         self._rival_wait_s = min(self._rival_wait_s * RIVAL_BACKOFF, RAREST_RIVAL_SEARCH_S)
         self._search_at = frame.t + self._rival_wait_s
-        faces = [face for face in self._finder.find(frame.image) if face.sizes_from(here) > 2 * SAME_FACE_SIZES]
-        return self._adopt(frame, [face for face in faces if face.size > RIVAL_SIZE * here.size])
+        faces = self._finder.find_large(frame.image, RIVAL_SIZE * here.size)
+        return self._adopt(frame, [face for face in faces if face.sizes_from(here) > 2 * SAME_FACE_SIZES])
 
     def _lose(self, frame: Frame) -> FaceState | None:
         self._following, self._search_at = False, frame.t
