@@ -1,6 +1,6 @@
 """From a frame entering the camera's queue to its alert reaching a subscriber, through the real tracker and Mosquitto.
 
-python -m benchmarks.latency [--alerts 500] [--speed 10] [--set KEY=VALUE ...]
+python -m benchmarks.latency [--alerts 500] [--speed 30] [--set KEY=VALUE ...]
 """
 
 import argparse
@@ -45,7 +45,7 @@ class Loop(LiveSource):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--alerts", type=int, default=500)
-    parser.add_argument("--speed", type=float, default=10, help="times real time")
+    parser.add_argument("--speed", type=float, default=30, help="times real time")
     parser.add_argument("--set", action="append", default=[])
     args = parser.parse_args()
     logging.basicConfig(level=logging.ERROR)

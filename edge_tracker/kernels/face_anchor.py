@@ -14,7 +14,7 @@ MOST_ZOOM = f32(0.5)
 # Differences of pitch, yaw, roll, x, y, size (the last three in sizes) and jaw that count as one unit of drift.
 TOLERANCE = np.array([0.25, 0.25, 0.16, 0.16, 0.16, 0.16, 0.3], np.float32)
 MEMORY_S = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 0.4, 0.04], np.float32)
-STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.25), f32(0.12), f32(0.06)  # until the next reading
+STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.29), f32(0.12), f32(0.06)  # until the next reading
 SURE = f32(0.9)
 COVER_MEMORY_S = f32(0.2)
 

@@ -15,7 +15,7 @@ MOST_HALVINGS = 2
 NORMAL_FRAMES = 6
 # Steps are measured by how far they move the mesh, in sizes.
 REACH = np.array([0.4, 0.4, 0.8, 1, 1, 0.8, 0.4, 0.1, 0.1, 0.1, 0.1, 0.1], np.float32)
-SETTLED = f32(0.008)  # a step this short ends the fit, and the last tracker takes it on trust
+SETTLED = f32(0.01)  # a step this short ends the fit, and the last tracker takes it on trust
 LONGEST_STEP = f32(0.25)
 # Each of these counts, for each pixel, against the square of a step or of an action.
 DAMPING = np.array([0.3, 0.3, 0.1, 0.1, 0.1, 0.5, 0.03, 0.03, 0.03, 0.03, 0.03, 0.03], np.float32)
