@@ -19,6 +19,10 @@ same = bool(x86) and [event["event_type"] for event in x86] == [event["event_typ
 apart = max((abs(one["t"] - other["t"]) for one, other in zip(x86, arm, strict=False)), default=0)
 print(f"events: {len(x86)} on x86, {len(arm)} on ARM; same kinds in order: {same}; at most {apart:.3f} s apart")
 print(f"        the same bytes: {texts[0] == texts[1]}")
+for name, events, others in (("x86", x86, arm), ("ARM", arm, x86)):
+    for event in events:
+        if not any(o["event_type"] == event["event_type"] and abs(o["t"] - event["t"]) <= ONE_FRAME_S for o in others):
+            print(f"        only on {name}: {event['event_type']} at {event['t']}")
 
 code = (folder / "compiled.s").read_text()
 neon = len(re.findall(r"\bf(?:ml[as]|mul|add)\s+v\d+\.4s", code))
