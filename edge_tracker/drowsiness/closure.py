@@ -24,7 +24,8 @@ class Closure:
         self.start: float | None = None
         self.alarm: str | None = None
         self.shut_s = 0.0  # for which the eyes were seen shut in this closure
-        self.excused = False  # it is part of a yawn, a laugh or a glance
+        self.excused = False  # it is part of a yawn or a laugh
+        self.delay_s = 0.0  # of the first step, set from outside
         self._steps = 0
         self._evidence_s = 0.0
         self._last_shut = 0.0
@@ -91,11 +92,8 @@ class Closure:
     def _escalate(self, t: float, lasted_s: float, hold_s: float, alerts: Alerts) -> list[Event]:
         if not self.alarm:
             self.excused = lasted_s < hold_s
-            if (
-                self.excused
-                or not alerts.closure_enabled
-                or lasted_s - self._peeked_s + ROUNDING_S < alerts.microsleep_s
-            ):
+            early = lasted_s + ROUNDING_S < alerts.microsleep_s + max(self._peeked_s, self.delay_s)
+            if early or self.excused or not alerts.closure_enabled:
                 return []
         limits = (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s)
         events = []

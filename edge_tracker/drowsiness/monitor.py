@@ -20,7 +20,7 @@ HEAD_PERIOD_S = 0.19  # head and mouth move slowly: five looks a second, at 10, 
 SIGNS_PERIOD_S = 0.95
 LONGEST_FRAME_S = 0.25  # one frame vouches for no more time than this
 BREAK_S = 1.5  # frames further apart than this say nothing of what lay between
-AWAY_DEG, AWAY_BLINK_S = 25.0, 0.7  # a head that swings this far and out of view may blink for this long
+AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
 GLANCE_DEG, GLANCE_S = 12.0, 0.35  # one that swings this far may be glancing down, and gets this much longer
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 
@@ -38,7 +38,7 @@ class Monitor:
         self._scale, self.usual = LidScale(), UsualPose()
         self._face: FaceState | None = None  # the last that was seen
         self._seen_open = False  # since the eyes were last out of view or long shut
-        self._hold_s = 0.0  # for which a yawn, a laugh or a glance now excuses shut eyes
+        self._hold_s = 0.0  # for which a yawn or a laugh now excuses shut eyes
         self._t: float | None = None
         self._head_s = self._signs_s = self._seen_s = 0.0  # gathered for the slower rules
 
@@ -157,7 +157,7 @@ class Monitor:
         closure, alerts, face = self._closure, self._alerts, self._face
         if self.openness is not None and face is not None and not (self._sight.fault or closure.alarm):
             closing = self.openness < self.eyes.closed_threshold + CLOSING_MARGIN
-            if self._nods.swing_deg(face) > AWAY_DEG and closure.shut_s < AWAY_BLINK_S:
+            if self._nods.turning_away(face) and closure.shut_s < AWAY_BLINK_S:
                 closure.end()
             elif closing and alerts.slump_enabled and self._nods.dropping(face, alerts):
                 closure.slump(t)
@@ -174,12 +174,8 @@ class Monitor:
         if event := self._yawns.update(t, dt, face, alerts):
             events.append(event)
         self._laughter.update(t, dt, face)
-        glancing = face is not None and closure.start is not None and self._nods.swing_deg(face) > GLANCE_DEG
-        self._hold_s = max(
-            self._yawns.under_way * alerts.yawn_hold_s,
-            self._laughter.under_way * alerts.laugh_hold_s,
-            glancing * (alerts.microsleep_s + GLANCE_S),
-        )
+        self._hold_s = max(self._yawns.under_way * alerts.yawn_hold_s, self._laughter.under_way * alerts.laugh_hold_s)
+        closure.delay_s = GLANCE_S if face is not None and self._nods.swing_deg(face) > GLANCE_DEG else 0.0
         if face is not None:
             if event := self._nods.update(t, dt, face, 0.0 if closure.excused else closure.shut_s, alerts):
                 events.append(event)

@@ -12,6 +12,7 @@ LONGEST_S = 5.0
 LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
+AWAY_DEG = 25.0
 SWING_LOOKS = 5  # about a second
 
 
@@ -29,6 +30,10 @@ class Nods:
         """How far the head has just swung sideways, as it does to look at something, often with lowered lids."""
         yaws = (face.yaw, *self._yaws)
         return max(yaws) - min(yaws)
+
+    def turning_away(self, face: FaceState) -> bool:
+        """Whether it has swung far, and further than it has dropped: the yaw of a falling head is unsteady."""
+        return self._pitch is not None and self.swing_deg(face) > max(AWAY_DEG, face.pitch - self._pitch)
 
     def dropping(self, face: FaceState, alerts: Alerts) -> bool:
         """Whether the head has just tipped forward or sunk."""

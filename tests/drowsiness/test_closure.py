@@ -149,6 +149,10 @@ def test_a_long_blink_in_a_glance_over_the_shoulder_raises_none():
     assert Timeline().play(5).shut(0.6).absent(8).alarms == on_time(5)
 
 
+def test_a_head_that_twists_as_it_falls_still_slumps():
+    assert Timeline().play(5).shut(0.4, pitch=(0, 50), yaw=(0, -32)).absent(8).alarms == on_time(5)
+
+
 def test_a_blink_while_reaching_down_and_across_is_no_slump():
     run = Timeline().play(5).play(0.5, yaw=(0, -35)).play(0.6, yaw=(-35, 0), pitch=(0, 25))
     assert run.shut(0.15, yaw=10, pitch=25).absent(8).alarms == []
