@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.commands import COMMAND
 from edge_tracker.cameras.video_file import VideoFile
+from edge_tracker.cli.bench import KIB_IN_MB
 from edge_tracker.cli.main import LIBRARY_SETTINGS
 from tests.broker import Broker, until
 
 STARTS = 9
-MB_IN_KIB = 1024 / 1e6
 
 
 def seconds_to_first_line(command: list) -> float:
@@ -39,7 +39,7 @@ def whole_run(command: list, broker: Broker) -> tuple[float, float, float]:
     )
     awake = until(lambda: [heard.at for heard in listener.heard if heard.value["level"] == "awake"])
     usage = os.wait4(process.pid, 0)[2]
-    return awake[0] - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * MB_IN_KIB
+    return awake[0] - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / KIB_IN_MB
 
 
 def main() -> None:

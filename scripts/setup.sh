@@ -21,7 +21,7 @@ need_packages() {
 # need_project EXTRAS: installs the clone into .venv, again whenever the kernels or the dependencies have changed.
 need_project() {
     local stamp=$VENV/installed-$1 sources
-    sources=$(cat "$ROOT"/{pyproject.toml,setup.py} "$ROOT"/edge_tracker/kernels/*.py | cksum)
+    sources=$(cat "$ROOT"/{pyproject.toml,setup.py} "$ROOT"/edge_tracker/{kernels/*,mesh/model}.py | cksum)
     if [[ $(cat "$stamp" 2>/dev/null) != "$sources" ]] || ! compgen -G "$ROOT/edge_tracker/kernels/*.so" >/dev/null; then
         need_packages build-essential python3-dev python3-venv
         echo "Installing into $VENV and compiling the tracker" >&2

@@ -1,10 +1,10 @@
 """Laughter, which screws the eyes shut."""
 
+from edge_tracker.drowsiness.yawns import MOUTH_VISIBLE
 from edge_tracker.tracking.face_state import FaceState
 
 PARTED, STRETCHED = 0.07, 0.5  # the gap between the lips, and the lip stretcher
 ABOVE_USUAL, USUAL_S = 0.3, 20.0  # the stretcher can drift, so a value that stays does not count
-MOUTH_VISIBLE = 0.5
 LEAST_S, AFTERMATH_S = 0.35, 0.3
 
 
