@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from edge_tracker.cameras.simulated import DEMO_FPS, DEMO_SECONDS, background, demo_frames
+from edge_tracker.simulator import DEMO_FPS, DEMO_SECONDS, background, demo_frames
 
 COMMAND = Path(sys.executable).with_name("edge-tracker")
 OUTPUTS = ("", "--frames out.csv", "--plot out.png", "--overlay out.mp4")

@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
+from edge_tracker.frame import Frame
 from edge_tracker.service.pipeline import Pipeline
 
 PEERS = ("mediapipe-refined", "mediapipe-plain", "dlib")

@@ -7,8 +7,8 @@ from functools import partial
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import lit, noisy
+from edge_tracker.frame import Frame
+from edge_tracker.simulator import lit, noisy
 
 Frames = Iterable[Frame]
 

@@ -14,12 +14,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame, Image
-from edge_tracker.cameras.simulated import DEMO_FPS, demo_frames
 from edge_tracker.cameras.source import LiveSource
 from edge_tracker.config.loading import load_config
+from edge_tracker.frame import Frame, Image
 from edge_tracker.service import feed
 from edge_tracker.service.daemon import Daemon
+from edge_tracker.simulator import DEMO_FPS, demo_frames
 from tests.broker import Broker
 from tests.service.scripted import serving
 

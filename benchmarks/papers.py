@@ -17,10 +17,10 @@ from msgspec.structs import replace as changed
 from benchmarks import cpu
 from benchmarks.accuracy import judge, read_labels
 from benchmarks.scoring import Span, figure
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
+from edge_tracker.frame import Frame
 from edge_tracker.kernels.layout import PITCH, POSE, SIZE, Y
 from edge_tracker.mesh.builtin import builtin_mesh, vertex
 from edge_tracker.mesh.model import ACTIONS, ORDINARY_LID, Mesh

@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import Look, Person, Pose, background, noisy
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
+from edge_tracker.frame import Frame
 from edge_tracker.mesh.model import ACTIONS
+from edge_tracker.simulator import Look, Person, Pose, background, noisy
 from edge_tracker.tracking.tracker import FaceTracker
 
 FPS, REST_S, MOVE_S = 30, 1.0, 2.0

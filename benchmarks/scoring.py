@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from edge_tracker.config.drowsiness import Alerts
-from edge_tracker.drowsiness.events import ALARM_STEPS, Event
+from edge_tracker.config.rules import Alerts
+from edge_tracker.rules.events import ALARM_STEPS, Event
 
 Span = Sequence[float]
 Labels = dict[str, Any]

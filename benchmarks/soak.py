@@ -16,13 +16,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import DEMO_FPS, background, demo_frames
 from edge_tracker.cameras.source import LiveSource
 from edge_tracker.config.loading import load_config
+from edge_tracker.frame import Frame
 from edge_tracker.service import feed
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.local_server import LocalServer
+from edge_tracker.simulator import DEMO_FPS, background, demo_frames
 from tests.broker import Broker
 
 SAMPLES = 12

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tracker.cameras.simulated import background, noisy
 from edge_tracker.config.tracking import Face
 from edge_tracker.mesh.builtin import builtin_mesh
+from edge_tracker.simulator import background, noisy
 from edge_tracker.tracking import networks
 from edge_tracker.tracking.detectors import YuNet
 from edge_tracker.tracking.engine import Engine

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tracker.cameras.simulated import Look, Person, Pose, background
 from edge_tracker.kernels.crops import FACE_DROP
 from edge_tracker.mesh.builtin import builtin_mesh, vertex
 from edge_tracker.mesh.model import ACTIONS, ORDINARY_LID
+from edge_tracker.simulator import Look, Person, Pose, background
 from training.chips import SCALE, SIDE, Sample, depth_map, save
 from training.labels import LABEL
 

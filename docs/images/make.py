@@ -5,13 +5,13 @@ from pathlib import Path
 
 import cv2
 
-from edge_tracker.cameras.simulated import demo_frames
 from edge_tracker.config.schema import Config
-from edge_tracker.drowsiness.events import Event
-from edge_tracker.outputs.drawings.picture import draw_view
-from edge_tracker.outputs.drawings.plot import Plot
+from edge_tracker.rules.events import Event
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.view import take_view
+from edge_tracker.simulator import demo_frames
+from edge_tracker.views.picture import draw_view
+from edge_tracker.views.plot import Plot
 
 HERE = Path(__file__).parent
 

@@ -5,7 +5,7 @@ from typing import cast
 
 import cv2
 
-from edge_tracker.cameras.frame import Image
+from edge_tracker.frame import Image
 
 # The libraries' messages repeat for every frame and may quote a stream's password; faults are reported by callers.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from edge_tracker.cameras.frame import Image
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Image
 
 
 class CameraHeld(CameraError):

@@ -7,8 +7,8 @@ from operator import eq
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame, Image
 from edge_tracker.config.camera import Camera
+from edge_tracker.frame import Frame, Image
 
 LOOK_EVERY_S = 0.43  # a prime number of frames at 10, 15, 25 and 30 fps, so that no short cycle hides between looks
 REMEMBERED = 4  # looks; a stuck driver may cycle through its old buffers

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from edge_tracker.cameras.device import Device
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.pi_camera import NoPiCamera, PiCamera
 from edge_tracker.cameras.pictures import turned
 from edge_tracker.cameras.playback import Playback
@@ -17,6 +16,7 @@ from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.camera import SOURCE_KEYWORDS, STREAM_SCHEMES, Camera
 from edge_tracker.config.loading import without_login
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Frame
 
 __all__ = ["LiveSource", "open_live"]
 
@@ -53,6 +53,6 @@ def _play(video: VideoFile) -> Iterator[Frame]:
 
 
 def _simulate(rotate: int) -> Iterator[Frame]:
-    from edge_tracker.cameras.simulated import demo_frames
+    from edge_tracker.simulator import demo_frames
 
     return (Frame(turned(frame.image, rotate), frame.t) for frame in demo_frames(loop=True))

@@ -9,9 +9,9 @@ from functools import cache
 from typing import Any
 
 from edge_tracker.cameras.device import CameraHeld, Device
-from edge_tracker.cameras.frame import Image
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Image
 
 log = logging.getLogger(__name__)
 

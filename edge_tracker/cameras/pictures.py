@@ -1,7 +1,7 @@
 """What every source does to a picture before it becomes a Frame."""
 
-from edge_tracker.cameras.frame import SMALLEST_SIDE, Image
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import SMALLEST_SIDE, Image
 
 
 def turned(image: Image, clockwise: int) -> Image:

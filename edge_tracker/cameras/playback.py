@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterable
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.source import LiveSource
+from edge_tracker.frame import Frame
 
 
 class Playback(LiveSource):

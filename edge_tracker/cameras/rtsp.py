@@ -6,10 +6,10 @@ import cv2
 
 from edge_tracker.cameras.decoder import MILLISECOND, Decoder
 from edge_tracker.cameras.device import Device
-from edge_tracker.cameras.frame import Image
 from edge_tracker.config.camera import Camera
 from edge_tracker.config.loading import without_login
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Image
 
 OPEN_TIMEOUT_MS = 10_000  # long enough to wait for a key frame
 

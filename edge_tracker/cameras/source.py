@@ -5,7 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 
-from edge_tracker.cameras.frame import Frame
+from edge_tracker.frame import Frame
 
 QUEUE_S = 0.2  # lets the tracker catch up after a face search; older frames are dropped, so delay never builds up
 CLOSE_S = 0.9

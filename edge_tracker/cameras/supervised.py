@@ -8,11 +8,11 @@ from contextlib import closing
 from edge_tracker.cameras.clock import CameraClock
 from edge_tracker.cameras.device import CameraHeld, Device
 from edge_tracker.cameras.faults import BLANK_DETAIL, Repeats, detail
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.pictures import check_size, turned
 from edge_tracker.cameras.source import LiveSource
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Frame
 
 log = logging.getLogger(__name__)
 

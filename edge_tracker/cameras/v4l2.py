@@ -9,9 +9,9 @@ import cv2
 
 from edge_tracker.cameras.decoder import MILLISECOND, fourcc
 from edge_tracker.cameras.device import Device
-from edge_tracker.cameras.frame import Image
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Image
 
 SYSFS = Path("/sys/class/video4linux")
 SLOWEST_SHARE = 0.9  # of the rate asked for; under it, USB cannot carry raw frames of that size

@@ -10,10 +10,10 @@ import cv2
 
 from edge_tracker.cameras.container import is_cut_short
 from edge_tracker.cameras.decoder import Decoder, fourcc
-from edge_tracker.cameras.frame import Frame, Image
 from edge_tracker.cameras.pictures import check_size, turned
 from edge_tracker.config.camera import USUAL_FPS
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Frame, Image
 
 log = logging.getLogger(__name__)
 

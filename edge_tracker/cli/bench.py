@@ -9,11 +9,11 @@ from itertools import islice
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import DEMO_FPS, Look, Person, background, demo_frames, demo_pose, noisy
 from edge_tracker.cli.playback import for_simulation
 from edge_tracker.config.schema import Config
+from edge_tracker.frame import Frame
 from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.simulator import DEMO_FPS, Look, Person, background, demo_frames, demo_pose, noisy
 
 SECONDS = 15
 BATCH = 30  # frames drawn at a time, so that drawing neither fills a small board's memory nor empties its caches

@@ -2,9 +2,9 @@
 
 import argparse
 
-from edge_tracker.cameras.simulated import DEMO_FPS, DEMO_SECONDS, demo_frames
 from edge_tracker.cli.playback import Recording, add_output_arguments, check_outputs, for_simulation, play
 from edge_tracker.config.schema import Config
+from edge_tracker.simulator import DEMO_FPS, DEMO_SECONDS, demo_frames
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from edge_tracker.config.schema import Config
-from edge_tracker.service.doctor.examine import examine
-from edge_tracker.service.doctor.finding import Finding
+from edge_tracker.doctor.examine import examine
+from edge_tracker.doctor.finding import Finding
 
 STYLES = {"ok": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 OUTCOME_WIDTH, CHECK_WIDTH = 5, 12

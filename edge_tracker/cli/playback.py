@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cli.output_file import check_output
 from edge_tracker.config.schema import Config
 from edge_tracker.config.tracking import Face
-from edge_tracker.drowsiness.events import Event
 from edge_tracker.errors import ConfigError
-from edge_tracker.outputs.drawings.overlay import Overlay
-from edge_tracker.outputs.drawings.table import Table
+from edge_tracker.frame import Frame
+from edge_tracker.rules.events import Event
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.view import take_view
+from edge_tracker.views.overlay import Overlay
+from edge_tracker.views.table import Table
 
 Recorder = Callable[[Frame, list[Event]], None]
 FILES = {
@@ -80,7 +80,7 @@ def _open_recorders(
     monitor = pipeline.monitor
     recorders: list[Recorder] = []
     if args.publish:
-        from edge_tracker.outputs.replayed import ReplayedEvents
+        from edge_tracker.outputs.mqtt.replayed import ReplayedEvents
 
         broker = ReplayedEvents(config)
         recorders.append(lambda _, events: broker.publish(events))
@@ -88,7 +88,7 @@ def _open_recorders(
         table = stack.enter_context(closing(Table(args.frames)))
         recorders.append(lambda frame, _: table.add(frame.t, pipeline.face, monitor.status()))
     if args.plot:
-        from edge_tracker.outputs.drawings.plot import Plot
+        from edge_tracker.views.plot import Plot
 
         plot = stack.enter_context(closing(Plot(args.plot, recording.name, config)))
         recorders.append(

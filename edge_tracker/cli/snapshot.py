@@ -8,9 +8,9 @@ import cv2
 from edge_tracker.cli.output_file import check_output
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import CameraError
-from edge_tracker.outputs.drawings.picture import draw_view
 from edge_tracker.service.local import ask
 from edge_tracker.service.view import read_view
+from edge_tracker.views.picture import draw_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,11 +6,12 @@ import logging
 import msgspec
 
 from edge_tracker.config.schema import Config
-from edge_tracker.drowsiness.events import Event
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.outputs import payloads, topics
-from edge_tracker.outputs.outbox import clock_seq
-from edge_tracker.outputs.probe import publish_once
+from edge_tracker.outputs.mqtt import topics
+from edge_tracker.outputs.mqtt.probe import publish_once
+from edge_tracker.records import payloads
+from edge_tracker.records.outbox import clock_seq
+from edge_tracker.rules.events import Event
 from edge_tracker.service.local import Message, NotRunning, ask
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from rich.live import Live
 
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import ConfigError
-from edge_tracker.outputs.drawings.dashboard import Dashboard
 from edge_tracker.service.local import follow
+from edge_tracker.views.dashboard import Dashboard
 
 REST_S = 0.15  # between redraws, so that a slow board or link skips some and never falls behind
 

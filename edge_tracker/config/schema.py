@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from edge_tracker.config.camera import Camera
-from edge_tracker.config.drowsiness import Alerts, Eyes
 from edge_tracker.config.outputs import Buzzer, Mqtt
+from edge_tracker.config.rules import Alerts, Eyes
 from edge_tracker.config.section import Section
 from edge_tracker.config.tracking import Face, Tracker
 

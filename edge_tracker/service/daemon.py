@@ -10,13 +10,13 @@ from threading import Event as Flag
 
 from msgspec import structs
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.config.schema import Config
-from edge_tracker.drowsiness.events import Event, Status
 from edge_tracker.errors import CameraError, EdgeTrackerError
-from edge_tracker.outputs import topics
-from edge_tracker.outputs.commands import Command
-from edge_tracker.outputs.payloads import Payload
+from edge_tracker.frame import Frame
+from edge_tracker.outputs.mqtt import topics
+from edge_tracker.outputs.mqtt.commands import Command
+from edge_tracker.records.payloads import Payload
+from edge_tracker.rules.events import Event, Status
 from edge_tracker.service.feed import Feed
 from edge_tracker.service.follower import Follower
 from edge_tracker.service.heartbeat import Heartbeat

@@ -2,9 +2,9 @@
 
 import time
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.live import open_live
 from edge_tracker.config.camera import Camera
+from edge_tracker.frame import Frame
 
 WAIT_S = 0.1  # the longest that a request or a signal waits while there are no frames
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from edge_tracker.drowsiness.events import Event
+from edge_tracker.rules.events import Event
 
 MOST_BUFFERED = 1000  # for a follower that has stopped reading
 

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from pathlib import Path
 
-from edge_tracker.outputs.payloads import Payload, clock_synced
+from edge_tracker.records.payloads import Payload, clock_synced
 
 __all__ = ["Load", "clock_synced", "temperature_c", "undervoltage"]
 

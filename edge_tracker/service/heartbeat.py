@@ -2,9 +2,10 @@
 
 from edge_tracker import __version__
 from edge_tracker.config.outputs import Mqtt
-from edge_tracker.drowsiness.events import Status
-from edge_tracker.outputs import payloads, topics
-from edge_tracker.outputs.payloads import Payload
+from edge_tracker.outputs.mqtt import topics
+from edge_tracker.records import payloads
+from edge_tracker.records.payloads import Payload
+from edge_tracker.rules.events import Status
 from edge_tracker.service.feed import Feed
 from edge_tracker.service.health import Load, temperature_c, undervoltage
 from edge_tracker.service.pipeline import Pipeline

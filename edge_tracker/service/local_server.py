@@ -14,7 +14,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from edge_tracker.outputs.store import PRIVATE_FOLDER
+from edge_tracker.records.store import PRIVATE_FOLDER
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.follower import Follower
 from edge_tracker.service.local import SOCKET_NAME, Message, address_in, connect

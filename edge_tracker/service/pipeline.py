@@ -1,10 +1,10 @@
 """The one way from frames to events, shared by `run`, `demo` and `replay`."""
 
 from edge_tracker.cameras.faults import PictureCheck
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.config.schema import Config
-from edge_tracker.drowsiness.events import Event
-from edge_tracker.drowsiness.monitor import Monitor
+from edge_tracker.frame import Frame
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.monitor import Monitor
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.tracker import FaceTracker
 

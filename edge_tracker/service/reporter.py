@@ -8,15 +8,16 @@ from collections.abc import Callable
 import msgspec
 
 from edge_tracker.config.schema import Config
-from edge_tracker.drowsiness.events import Event, Status
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.outputs import payloads, topics
 from edge_tracker.outputs.buzzer import Buzzer
-from edge_tracker.outputs.commands import Command
-from edge_tracker.outputs.endpoint import Endpoint
-from edge_tracker.outputs.outbox import Outbox
-from edge_tracker.outputs.payloads import Payload
-from edge_tracker.outputs.publisher import Publisher
+from edge_tracker.outputs.mqtt import topics
+from edge_tracker.outputs.mqtt.commands import Command
+from edge_tracker.outputs.mqtt.endpoint import Endpoint
+from edge_tracker.outputs.mqtt.publisher import Publisher
+from edge_tracker.records import payloads
+from edge_tracker.records.outbox import Outbox
+from edge_tracker.records.payloads import Payload
+from edge_tracker.rules.events import Event, Status
 from edge_tracker.service.alarm import Alarm
 
 CAMERA_NOTE = "camera_lost"

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame, Image
-from edge_tracker.drowsiness.events import Status
-from edge_tracker.outputs.drawings.picture import View
+from edge_tracker.frame import Frame, Image
+from edge_tracker.rules.events import Status
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.tracking.face_state import FaceState
+from edge_tracker.views.picture import View
 
 
 def take_view(pipeline: Pipeline, frame: Frame) -> View:

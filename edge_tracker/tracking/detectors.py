@@ -7,9 +7,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.frame import Image
 from edge_tracker.config.tracking import CASCADES
 from edge_tracker.errors import ConfigError
+from edge_tracker.frame import Image
 from edge_tracker.tracking.sighting import Sighting
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tracker.cameras.frame import Image
+from edge_tracker.frame import Image
 from edge_tracker.kernels import crops, layout
 from edge_tracker.kernels.crops import FaceOutput
 from edge_tracker.kernels.doorway import Kernels

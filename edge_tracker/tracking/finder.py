@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.frame import Image
 from edge_tracker.config.tracking import CASCADES, Face
+from edge_tracker.frame import Image
 from edge_tracker.tracking.detectors import Cascades, Detector, YuNet
 from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model

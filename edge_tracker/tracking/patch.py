@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tracker.cameras.frame import Image
+from edge_tracker.frame import Image
 from edge_tracker.kernels.layout import POSE
 from edge_tracker.mesh.model import Floats, Mesh
 

@@ -3,8 +3,8 @@
 import math
 from pathlib import Path
 
-from edge_tracker.cameras.frame import Frame, Image
 from edge_tracker.config.tracking import Face, Tracker
+from edge_tracker.frame import Frame, Image
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.candide import read_candide
 from edge_tracker.mesh.model import Floats, Mesh

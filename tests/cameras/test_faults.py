@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from edge_tracker.cameras.faults import PictureCheck
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.camera import Camera
+from edge_tracker.frame import Frame
 
 
 @pytest.fixture(scope="module")

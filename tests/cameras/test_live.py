@@ -12,12 +12,12 @@ import pytest
 from edge_tracker.cameras import supervised, v4l2
 from edge_tracker.cameras.clock import CameraClock
 from edge_tracker.cameras.device import CameraHeld, Device
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cameras.live import open_live
 from edge_tracker.cameras.playback import Playback
 from edge_tracker.cameras.supervised import SupervisedCamera
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
+from edge_tracker.frame import Frame
 
 PICTURE = np.kron(np.random.default_rng(0).integers(60, 255, (12, 16)), np.ones((8, 8))).astype(np.uint8)
 

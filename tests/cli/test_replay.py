@@ -14,10 +14,10 @@ from pathlib import Path
 import cv2
 import pytest
 
-from edge_tracker.cameras.simulated import DEMO_FPS, demo_frames
-from edge_tracker.cameras.simulated.script import BLINKS
 from edge_tracker.cli.main import main
-from edge_tracker.outputs.drawings.table import COLUMNS
+from edge_tracker.simulator import DEMO_FPS, demo_frames
+from edge_tracker.simulator.script import BLINKS
+from edge_tracker.views.table import COLUMNS
 from tests.broker import Broker
 
 COMMAND = Path(sys.executable).with_name("edge-tracker")

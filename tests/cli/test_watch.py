@@ -13,8 +13,8 @@ import pytest
 
 from edge_tracker.cli.main import main
 from edge_tracker.config.loading import load_config
-from edge_tracker.outputs.drawings.picture import PANEL
 from edge_tracker.service.local import NotRunning, ask
+from edge_tracker.views.picture import PANEL
 from tests.broker import until
 
 COMMAND = Path(sys.executable).with_name("edge-tracker")

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_tracker.cameras.simulated import Person, Pose, background
 from edge_tracker.kernels import _compiled, crops, layout
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.model import ACTIONS
+from edge_tracker.simulator import Person, Pose, background
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.networks import WEIGHTS
 from edge_tracker.tracking.sighting import Sighting

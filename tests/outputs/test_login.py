@@ -8,11 +8,11 @@ import pytest
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.errors import ConfigError
-from edge_tracker.outputs import session
-from edge_tracker.outputs.endpoint import BrokerError, Endpoint
-from edge_tracker.outputs.outbox import Outbox
-from edge_tracker.outputs.probe import probe_broker
-from edge_tracker.outputs.publisher import Publisher
+from edge_tracker.outputs.mqtt import session
+from edge_tracker.outputs.mqtt.endpoint import BrokerError, Endpoint
+from edge_tracker.outputs.mqtt.probe import probe_broker
+from edge_tracker.outputs.mqtt.publisher import Publisher
+from edge_tracker.records.outbox import Outbox
 from tests.broker import USER, Broker, make_certificate, until
 
 PASSWORD = "pässword 1"

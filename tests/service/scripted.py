@@ -16,11 +16,11 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
 from edge_tracker.cli import main as cli
+from edge_tracker.frame import Frame
 from edge_tracker.service import feed, pipeline
 from edge_tracker.service.local_server import LocalServer
-from tests.drowsiness.timeline import AWAKE
+from tests.rules.timeline import AWAKE
 
 FPS = 30
 OPEN, SHUT, ABSENT = range(3)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from edge_tracker.drowsiness.events import Event
+from edge_tracker.rules.events import Event
 from edge_tracker.service.pause import Pause
 from tests.broker import until
 from tests.service.scripted import OPEN, SHUT

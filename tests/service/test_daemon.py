@@ -9,7 +9,7 @@ import pytest
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.errors import CameraError, ConfigError, EdgeTrackerError
-from edge_tracker.outputs import payloads
+from edge_tracker.records import payloads
 from edge_tracker.service import reporter
 from edge_tracker.service.daemon import Daemon
 from tests.broker import until

@@ -6,7 +6,7 @@ import re
 import jinja2
 
 from edge_tracker.config.loading import load_config
-from edge_tracker.outputs.home_assistant import discovery
+from edge_tracker.outputs.mqtt.home_assistant import discovery
 from tests.broker import until
 from tests.service.scripted import SHUT
 

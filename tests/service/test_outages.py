@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from edge_tracker.outputs import outbox, store
+from edge_tracker.records import outbox, store
 from tests.broker import until
 from tests.service.ordeal import ordeal
 from tests.service.scripted import OPEN, SHUT, dozing

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from edge_tracker.drowsiness.events import Event
+from edge_tracker.rules.events import Event
 from edge_tracker.service.systemd import log_to_journal
 from tests.broker import until
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import Look, Person, Pose, background, lit, noisy
 from edge_tracker.config.loading import load_config
-from edge_tracker.drowsiness.events import ALARM_STEPS
+from edge_tracker.frame import Frame
+from edge_tracker.rules.events import ALARM_STEPS
 from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.simulator import Look, Person, Pose, background, lit, noisy
 
 
 class Scene:

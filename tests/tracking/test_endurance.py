@@ -5,11 +5,11 @@ from itertools import cycle, islice
 import numpy as np
 import pytest
 
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import noisy
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
+from edge_tracker.frame import Frame
 from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.simulator import noisy
 
 FPS = 30
 

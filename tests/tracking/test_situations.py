@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edge_tracker.cameras.simulated import Look, Person, Pose, lit
+from edge_tracker.simulator import Look, Person, Pose, lit
 from tests.tracking.scene import Scene, passing_lights
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from benchmarks.recovery import NO_PERSPECTIVE, error
-from edge_tracker.cameras.frame import Frame
-from edge_tracker.cameras.simulated import Look, Person, Pose, background
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.tracking import Face, Tracker
 from edge_tracker.errors import ConfigError
+from edge_tracker.frame import Frame
+from edge_tracker.simulator import Look, Person, Pose, background
 from edge_tracker.tracking.tracker import FaceTracker
 from tests.tracking.scene import Scene
 

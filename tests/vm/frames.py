@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge_tracker.cameras.simulated import DEMO_FPS, demo_frames
+from edge_tracker.simulator import DEMO_FPS, demo_frames
 
 FIRST_S, LAST_S = 14, 26
 SIZE = (640, 480)

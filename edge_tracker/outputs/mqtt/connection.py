@@ -1,0 +1,191 @@
+"""One connection to the broker, driven by the thread that owns it.
+
+paho's own thread and reconnection are not used: they hold messages across an outage, and then send them as if new.
+Whatever this connection has not delivered dies with it, and the outbox decides what to send on the next.
+"""
+
+import select
+import socket
+import ssl
+import struct
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
+
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
+from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
+from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.subscribeoptions import SubscribeOptions
+
+from edge_tracker.outputs.mqtt import topics
+from edge_tracker.outputs.mqtt.endpoint import BrokerError, Endpoint
+from edge_tracker.outputs.mqtt.topics import Topic
+
+LARGEST_PACKET = 16_384  # bytes; an MQTT 5 broker drops anything larger instead of sending it here
+LONGEST_POLL_S = 1.0
+MS_PER_S = 1000
+RESET_ON_CLOSE = struct.pack("ii", 1, 0)  # SO_LINGER: on, for no time
+
+OnAnswer = Callable[[BrokerError | None], None]
+
+
+class _Unanswered(NamedTuple):
+    sent_at: float
+    what: str
+    on_answer: OnAnswer | None
+
+
+class Connection:
+    """Entering logs in. Any method raises `BrokerError` when the connection fails."""
+
+    def __init__(self, endpoint: Endpoint, client_id: str, will: bytes | None = None) -> None:
+        mqtt = endpoint.config.mqtt
+        self.endpoint = endpoint
+        self.is_v5 = mqtt.protocol == "5"
+        self.received: list[MQTTMessage] = []
+        self._unanswered: dict[int, _Unanswered] = {}
+        self._login: ReasonCode | None = None
+        self._ended: ReasonCode | None = None
+        version = MQTTProtocolVersion.MQTTv5 if self.is_v5 else MQTTProtocolVersion.MQTTv311
+        self._client = Client(CallbackAPIVersion.VERSION2, client_id, protocol=version, reconnect_on_failure=False)
+        if mqtt.username is not None:
+            self._client.username_pw_set(mqtt.username, endpoint.password)  # type: ignore[arg-type]
+        if endpoint.tls:
+            self._client.tls_set_context(endpoint.tls)
+        if will:
+            self._client.will_set(topics.path(endpoint.config, topics.AVAILABILITY), will, qos=1, retain=True)
+        self._client.on_connect = self._on_connect
+        self._client.on_disconnect = self._on_disconnect
+        self._client.on_publish = lambda _client, _data, mid, code, _properties: self._answered(mid, code)
+        self._client.on_subscribe = lambda _client, _data, mid, codes, _properties: self._answered(mid, codes[0])
+        self._client.on_message = lambda _client, _data, message: self.received.append(message)
+
+    def __enter__(self) -> Self:
+        self._socket = self._dial()
+        try:
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while self._login is None:  # paho gives up after the keepalive
+                self.poll()
+        except BaseException:
+            self._socket.close()
+            raise
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure is None:
+            self._client.disconnect()
+        else:
+            # Bytes still in the kernel would otherwise reach the broker when the network is back, as if new.
+            with suppress(OSError):
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, RESET_ON_CLOSE)
+        self._socket.close()
+
+    @property
+    def unanswered(self) -> int:
+        """How many QoS 1 messages and subscriptions the broker has yet to answer."""
+        return len(self._unanswered)
+
+    @property
+    def congested(self) -> bool:
+        return self._client.want_write()
+
+    def publish(self, topic: Topic, payload: bytes, on_answer: OnAnswer | None = None, expiry_s: int = 0) -> None:
+        """Publish on one of the device's topics. `on_answer` is given None if the broker accepts it."""
+        self.publish_at(topics.path(self.endpoint.config, topic), topic, payload, on_answer, expiry_s)
+
+    def publish_at(
+        self, path: str, delivery: Topic, payload: bytes, on_answer: OnAnswer | None = None, expiry_s: int = 0
+    ) -> None:
+        properties = None
+        if expiry_s and self.is_v5:
+            properties = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]
+            properties.MessageExpiryInterval = expiry_s
+        sent = self._client.publish(path, payload, delivery.qos, delivery.retain, properties)
+        if delivery.qos:
+            self._unanswered[sent.mid] = _Unanswered(time.monotonic(), f"publishing to {path}", on_answer)
+
+    def subscribe(self, topic: Topic, on_answer: OnAnswer) -> None:
+        path = topics.path(self.endpoint.config, topic)
+        # Without this option, a retained message that is published while we listen arrives looking ordinary.
+        options = SubscribeOptions(topic.qos, retainAsPublished=True) if self.is_v5 else None
+        _, mid = self._client.subscribe(path, 0 if options else topic.qos, options)
+        if mid is not None:
+            self._unanswered[mid] = _Unanswered(time.monotonic(), f"subscribing to {path}", on_answer)
+
+    def poll(self, wake: socket.socket | None = None) -> None:
+        """Move bytes both ways. Waits for the broker, or for `wake` to become readable, for up to a second."""
+        self._check()
+        if not (isinstance(self._socket, ssl.SSLSocket) and self._socket.pending()):
+            waiting = select.poll()
+            waiting.register(self._socket, select.POLLIN | (select.POLLOUT if self.congested else 0))
+            if wake:
+                waiting.register(wake, select.POLLIN)
+            waiting.poll(LONGEST_POLL_S * MS_PER_S)
+        self._client.loop_read()
+        self._client.loop_write()
+        self._check()
+        self._client.loop_misc()
+
+    def _dial(self) -> socket.socket:
+        endpoint, properties = self.endpoint, None
+        keepalive = endpoint.config.mqtt.keepalive_s
+        try:
+            if self.is_v5:
+                properties = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
+                properties.MaximumPacketSize = LARGEST_PACKET
+            self._client.connect(endpoint.host, endpoint.port, keepalive, properties=properties)
+        except ssl.SSLCertVerificationError as error:
+            remedy = "check mqtt.ca_file, mqtt.host and the clock"
+            message = f"the certificate of {endpoint} is not trusted ({error.verify_message}): {remedy}"
+            raise BrokerError("certificate", message) from error
+        except (ssl.SSLError, ConnectionResetError) as error:
+            raise self._hung_up() from error
+        except (OSError, ValueError) as error:
+            why = getattr(error, "strerror", None) or error
+            raise BrokerError("unreachable", f"cannot reach {endpoint}: {why}") from error
+        opened = self._client.socket()
+        if not isinstance(opened, socket.socket):
+            raise self._hung_up()
+        return opened
+
+    def _check(self) -> None:
+        endpoint = self.endpoint
+        if self._login is not None and self._login.is_failure:
+            raise self._refused(self._login)
+        oldest = next(iter(self._unanswered.values()), None)
+        overdue = oldest is not None and time.monotonic() - oldest.sent_at > endpoint.config.mqtt.keepalive_s
+        if overdue or self._ended == "Keep alive timeout":
+            raise BrokerError("unreachable", f"{endpoint} does not answer")
+        if self._client.socket() is not None:
+            return
+        if self._login is None:
+            raise self._hung_up()
+        causes = "it stopped, it forbids a topic, or another device has this device_id"
+        raise BrokerError("unreachable", f"{endpoint} ended the connection: {causes}")
+
+    def _refused(self, code: ReasonCode) -> BrokerError:
+        refusal = f"{self.endpoint} refused the login ({code})"
+        if code in ("Bad user name or password", "Not authorized"):
+            return BrokerError("login", f"{refusal}: check mqtt.username and the password")
+        if code == "Unsupported protocol version":
+            return BrokerError("protocol", f"{refusal}: try the other mqtt.protocol")
+        return BrokerError("unreachable", refusal)
+
+    def _hung_up(self) -> BrokerError:
+        remedy = "check mqtt.tls, mqtt.port, mqtt.protocol and whether it wants a client certificate"
+        return BrokerError("protocol", f"{self.endpoint} hung up before the login: {remedy}")
+
+    def _on_connect(self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, _properties: Any) -> None:
+        self._login = code
+
+    def _on_disconnect(self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, _properties: Any) -> None:
+        self._ended = code
+
+    def _answered(self, mid: int, code: ReasonCode) -> None:
+        asked = self._unanswered.pop(mid, None)
+        if asked and asked.on_answer:
+            denial = f"{self.endpoint} denied {asked.what} ({code}): check its access rules"
+            asked.on_answer(BrokerError("denied", denial) if code.is_failure else None)

@@ -1,0 +1,35 @@
+"""The colours and wording that every drawing shares."""
+
+from edge_tracker.rules.events import ALARM_STEPS, Event
+from edge_tracker.tracking.face_state import FaceState
+
+RED, AMBER, GREEN, BLUE, GREY = "#e5484d", "#f0a020", "#30a46c", "#3e8fe0", "#8b8d98"
+LEVEL_COLOURS = {"awake": GREEN, "drowsy": AMBER, "asleep": RED, "unknown": GREY}
+ALL_CLEAR = frozenset({"eyes_opened", "alarm_acknowledged", "watched", "recovered", "attentive", "camera_restored"})
+FULL_SCALE = 1.25  # the openness at the top of a gauge
+
+
+def event_colour(event_type: str) -> str:
+    """Red for an alarm, amber for another alert, green for the end of either, blue for routine."""
+    if event_type in ALARM_STEPS:
+        return RED
+    if event_type in ALL_CLEAR:
+        return GREEN
+    return AMBER if Event(event_type, 0).is_alert else BLUE
+
+
+def event_text(event: Event) -> str:
+    """Such as `blink 0.20 s` or `drowsy: perclos, yawns`."""
+    duration = "" if event.duration_s is None else f" {event.duration_s:.2f} s"
+    reasons = event.reason or ", ".join(event.reasons or ())
+    return event.event_type + duration + (f": {reasons}" if reasons else "")
+
+
+def pose_text(face: FaceState) -> str:
+    """The head's angles, in whole degrees."""
+    return f"yaw {round(face.yaw):+d}  pitch {round(face.pitch):+d}  roll {round(face.roll):+d}"
+
+
+def figure(value: float | None, form: str) -> str:
+    """A reading, or a dash while there is none."""
+    return "-" if value is None else format(value, form)

@@ -1,0 +1,79 @@
+"""Nods, looks away and the usual pose."""
+
+import pytest
+from pytest import approx
+
+from edge_tracker.config.rules import Alerts
+from tests.rules.timeline import Timeline
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_a_nod_needs_shut_eyes(fps):
+    [nod] = Timeline(fps).play(5).nod().nod(lids=0.9).nod(lids=0.4).of("nod")
+    assert (nod.start, nod.duration_s) == approx((5.1, 1.0), abs=0.3)
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30])
+@pytest.mark.parametrize("away", [{"yaw": 45}, {"yaw": -45}, {"pitch": 30}])
+def test_one_long_look_away(fps, away):
+    run = Timeline(fps).play(15).play(2.5, **away).play(35).play(5, **away)
+    assert run.monitor.status().reasons == ("distracted",)
+    run.play(5)
+    assert run.alerts == ["distracted", "attentive"]
+    assert run.times("distracted", "attentive") == approx([55.5, 59.5], abs=0.3)
+
+
+def test_quick_glances_back_do_not_end_distraction():
+    run = Timeline().play(15)
+    for _ in range(10):
+        run.play(3.5, yaw=45).play(0.5)
+    assert run.alerts == ["distracted"]
+
+
+def test_short_looks_add_up_and_are_reported_once():
+    run = Timeline().play(15)
+    for _ in range(6):
+        run.play(2, yaw=45).play(2.5)
+    assert run.alerts == ["distracted", "attentive"]
+    assert run.of("distracted")[0].reason == "repeated_looks"
+
+
+def test_checking_the_mirrors_is_not_distraction_and_does_not_move_the_usual_pose():
+    run = Timeline(10)
+    for _ in range(40):
+        run.play(6).play(1.2, yaw=50)
+    assert run.alerts == []
+    assert run.play(35).play(4, yaw=-35).alerts == ["distracted"]
+
+
+def test_turning_out_of_view_is_distraction():
+    assert Timeline().play(15).play(0.5, yaw=55).absent(3).alerts == ["distracted"]
+
+
+def test_a_camera_off_to_one_side():
+    run = Timeline(yaw=40, pitch=-25).awake(60)
+    assert run.alerts == []
+    assert run.play(4, yaw=0).alerts == ["distracted"]
+
+
+def test_starting_while_looking_away_raises_nothing():
+    assert Timeline().play(7, yaw=45).awake(60).alerts == []
+
+
+def test_a_long_look_does_not_become_usual_but_a_knocked_camera_does():
+    run = Timeline(10).play(90).play(240, yaw=40)
+    assert run.alerts == ["distracted"]
+    assert run.play(90, yaw=40).alerts == ["distracted", "attentive"]
+
+
+def test_a_profile_never_becomes_usual():
+    assert Timeline(10).play(400, yaw=80).alerts == ["distracted"]
+
+
+def test_a_sleepers_fallen_head_is_not_distraction():
+    assert "distracted" not in Timeline().play(15).shut(10, pitch=30).alerts
+
+
+def test_switches():
+    run = Timeline(alerts=Alerts(distracted_enabled=False, nods_enabled=False)).play(15).nod().play(10, yaw=45)
+    assert (run.alerts, run.of("nod")) == ([], [])

@@ -1,0 +1,65 @@
+"""Yawns are reported, and excuse shut eyes for a bounded time."""
+
+import pytest
+from pytest import approx
+
+from edge_tracker.config.rules import Alerts
+from tests.rules.timeline import Timeline
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30])
+@pytest.mark.parametrize("shut_s", [0, 1.5, 4])
+def test_a_yawn_is_no_microsleep(fps, shut_s):
+    run = Timeline(fps).awake(40).yawn(shut_s)
+    [yawn] = run.of("yawn")
+    assert (yawn.start, yawn.duration_s) == approx((40.2, (shut_s or 2.5) + 0.8), abs=0.3)
+    assert run.alerts == []
+    assert run.levels_between(1, 60) == {"awake"}
+    assert run.monitor.status().perclos == 0
+
+
+def test_eyes_may_shut_before_the_mouth_opens_and_open_after_it_closes():
+    run = Timeline().play(2).shut(1, mouth_open=(0.05, 0.7)).shut(2, mouth_open=0.7).shut(0.6).play(2)
+    assert (run.alerts, len(run.of("yawn"))) == ([], 1)
+
+
+def test_a_hand_over_the_yawn():
+    run = Timeline().play(2).play(0.6, mouth_open=(0.05, 0.55), yawning=(0, 0.8)).shut(2.5, mouth_visible=0.1).play(2)
+    assert (run.alerts, len(run.of("yawn"))) == ([], 1)
+
+
+def test_a_mouth_that_falls_open_in_sleep_delays_the_alarm_only_by_the_hold():
+    run = Timeline().play(2).play(0.3, mouth_open=0.7).shut(30, mouth_open=0.7).play(2)
+    assert run.alarms == approx([6.8, 6.8, 8.3], abs=0.1)
+    assert run.of("yawn") == []
+
+
+def test_a_mouth_that_has_long_hung_open_does_not_delay_it():
+    assert Timeline(mouth_open=0.6).play(15).shut(2).alarms == approx([16], abs=0.1)
+
+
+def test_a_yawn_does_not_hold_an_alarm_that_has_begun():
+    assert Timeline().play(2).shut(1.5).shut(5, mouth_open=0.7).alarms == approx([3, 5, 8], abs=0.1)
+
+
+def test_eyes_that_stay_shut_after_a_yawn_alarm():
+    assert Timeline().play(2).shut(1.5, mouth_open=0.7).shut(1.4).alarms == approx([4.4], abs=0.2)
+
+
+def test_speech_is_no_yawn_and_holds_no_alarm():
+    run = Timeline()
+    for lids in [0.9] * 100 + [0.1] * 10:
+        run.play(0.15, lids=lids, mouth_open=run.random.uniform(0.1, 0.35))
+    assert run.of("yawn") == []
+    assert run.alarms == approx([16], abs=0.1)
+
+
+def test_behind_a_mask_the_eyes_are_watched_and_no_yawn_is_invented():
+    run = Timeline(mouth_visible=0.1, mouth_open=0.8).awake(20).play(3, mouth_open=0).shut(2)
+    assert (run.of("yawn"), len(run.of("blink"))) == ([], 5)
+    assert run.alarms == approx([24], abs=0.1)
+
+
+def test_switched_off_yawns_still_excuse_shut_eyes():
+    run = Timeline(alerts=Alerts(yawns_enabled=False)).play(2).yawn(3)
+    assert (run.of("yawn"), run.alerts) == ([], [])
