@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from edge_tracker.config.section import Section
+from edge_tracker.config.section import Conflict, Section
 
 SOURCE_KEYWORDS = ("auto", "picamera2", "simulated")
 STREAM_SCHEMES = ("rtsp://", "rtsps://")
@@ -47,7 +47,7 @@ class Camera(Section, frozen=True):
         float, Meta(description="Seconds of a blank picture before the lens counts as covered.", ge=1, le=60)
     ] = 3.0
 
-    def conflicts(self) -> list[tuple[str, str]]:
+    def conflicts(self) -> list[Conflict]:
         if "://" in self.source and not self.source.startswith(STREAM_SCHEMES):
-            return [("source", "an address must start with rtsp:// or rtsps://")]
+            return [Conflict("source", "an address must start with rtsp:// or rtsps://")]
         return []

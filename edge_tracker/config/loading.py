@@ -99,7 +99,7 @@ def _build(section: type[AnySection], prefix: str, entries: Entries) -> AnySecti
             given[name] = entries.values[prefix + name]
     built = section(**given)
     refused = {key.removeprefix(prefix) for key in entries.refused if key.startswith(prefix)}
-    for name, message in built.conflicts():
+    for name, message, *_ in built.conflicts():
         # A refused value has been replaced by its default, so a conflict with it is not the person's.
         if not refused & {name, *re.findall(r"\w+", message)}:
             entries.faults.append((_blame(name, message, prefix, entries), f"{prefix}{name}: {message}"))
