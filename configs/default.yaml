@@ -6,7 +6,8 @@
 # Names the device in topics and the client id: letters, digits, `-`, `_` and `.`. Unset: the host
 # name and the end of the board's serial number.
 device_id: null
-# Holds the outbox. Unset: systemd's state folder, else `~/.local/state/edge-tracker`.
+# Holds the outbox and the history. Unset: systemd's state folder, else `~/.local/state/edge-
+# tracker`.
 state_dir: null
 
 # Where frames come from.
@@ -128,6 +129,34 @@ alerts:
   history_s: 300.0
   # Seconds watched with every sign clear of its limit before `recovered`.
   recovered_s: 30.0
+
+# The vehicle's speed. While it is unknown, the vehicle counts as moving.
+vehicle:
+  # Where speed comes from: gpsd, the `vehicle` topic, or an ignition or handbrake pin.
+  source: none
+  # Under this, or in reverse, only shut eyes alarm. At a standstill nothing does.
+  min_speed_kmh: 10.0
+  # Seconds after which a reading counts as unknown.
+  stale_s: 5.0
+  # Put the vehicle's position in alerts.
+  position: false
+  # Where gpsd runs.
+  gpsd_host: 127.0.0.1
+  # gpsd's port.
+  gpsd_port: 2947
+  # For `gpio`: the GPIO (BCM) number of a switch or optocoupler that is wired to ground.
+  pin: null
+  # That switch's state while parked: `closed` for a handbrake, `open` for the ignition.
+  parked_when: closed
+
+# What the device keeps for `edge-tracker report`. The oldest goes first.
+history:
+  # Days that history is kept; 0 keeps none.
+  keep_days: 14.0
+  # Megabytes that history may take.
+  max_mb: 100.0
+  # Keep a few small pictures of each alarm. They stay on the device and are never published.
+  pictures: none
 
 # The broker.
 mqtt:
