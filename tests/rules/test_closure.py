@@ -225,3 +225,30 @@ def test_a_laugh_excuses_shut_eyes_but_not_for_long():
 
 def test_lips_that_always_read_stretched_excuse_nothing():
     assert Timeline(lip_stretch=0.8, mouth_open=0.15).play(40).shut(7).alarms == on_time(40)
+
+
+def test_lids_that_barely_pass_the_threshold_do_not_end_an_alarm():
+    run = Timeline().play(2).shut(2).play(20, lids=0.31)
+    assert (run.of("eyes_opened"), run.levels_between(3.2, 24)) == ([], {"asleep"})
+
+
+def test_lids_that_hover_at_the_threshold_are_weak_evidence():
+    """Just under it for two frames in three, and clearly over it for the third."""
+    run = Timeline(noise=0).play(2)
+    for _ in range(60):
+        run.play(2 / 30, lids=0.243).play(1 / 30, lids=0.32)
+    assert run.alarms == []
+
+
+def test_one_open_frame_does_not_end_a_resumed_alarm():
+    run = Timeline()
+    run.monitor.resume_alarm(0.0, "sleep", 4.0)
+    assert run.play(0.1).shut(1).of("eyes_opened") == []
+
+
+def test_a_face_that_returns_with_shut_eyes_is_never_awake():
+    assert Timeline().play(3).absent(3).shut(3).levels_between(3.5, 9) == {"unknown", "asleep"}
+
+
+def test_an_open_eye_overrules_a_shut_one_that_is_read_more_surely():
+    assert Timeline(left_error=0.01, right_error=0.15).play(3).play(4, left_open=SHUT).alarms == []

@@ -97,3 +97,10 @@ def test_an_hour_awake_raises_nothing_and_ends_as_accurate_as_it_began():
     for start in (0, 3000):
         assert len([t for t in run.times("blink") if start < t < start + 600]) == approx(130, abs=2)
     assert run.shut(2).alarms == approx([3601], abs=0.1)
+
+
+def test_time_in_an_alarm_is_no_recovery():
+    run = Timeline(10, alerts=Alerts(perclos_enabled=False, microsleeps_enabled=False)).awake(40)
+    SIGNS["long_blinks"](run)
+    assert "recovered" not in run.shut(200).play(20).alerts
+    assert run.play(15).alerts[-1] == "recovered"

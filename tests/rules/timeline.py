@@ -24,13 +24,13 @@ class Timeline:
     A value is a number, or a (from, to) pair for a ramp. `usual` holds the values that last from step to step.
     """
 
-    def __init__(self, fps=30, dropped=0.0, seed=1, eyes=None, alerts=None, **usual):
+    def __init__(self, fps=30, dropped=0.0, seed=1, noise=NOISE, eyes=None, alerts=None, **usual):
         self.monitor = Monitor(eyes or Eyes(), alerts or Alerts())
         self.usual = {"lids": 0.9, "visible": 0.95, **usual}
         self.events, self.levels = [], []
         self.t = 0.0
         self.random = random.Random(seed)
-        self._fps, self.dropped, self._frame = fps, dropped, 0
+        self._fps, self.dropped, self._frame, self._noise = fps, dropped, 0, noise
 
     def play(self, seconds, **values):
         for t, progress in self._frames(seconds):
@@ -96,7 +96,7 @@ class Timeline:
     def _face(self, values):
         lids, visible, gauss = values.pop("lids"), values.pop("visible"), self.random.gauss
         for side in ("left", "right"):
-            values[f"{side}_open"] = max(gauss(values.get(f"{side}_open", lids), NOISE), 0.0)
+            values[f"{side}_open"] = max(gauss(values.get(f"{side}_open", lids), self._noise), 0.0)
             seen = values.get(f"{side}_visible", visible)
             values[f"{side}_visible"] = 1 - seen if self.random.random() < 0.05 else seen
         values["eyelid"] = min(ORDINARY_LID * (values["left_open"] + values["right_open"]) / 2, 1.0)
