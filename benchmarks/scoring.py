@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from edge_tracker.config.rules import Alerts
-from edge_tracker.rules.events import ALARM_STEPS, Event
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.kinds import ALARM_STEPS
 
 Span = Sequence[float]
 Labels = dict[str, Any]

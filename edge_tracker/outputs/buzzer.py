@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from edge_tracker.config import outputs
-from edge_tracker.rules.events import ALARM_ENDS
+from edge_tracker.rules.kinds import ALARM_ENDS
 
 # Seconds on and off. Each step of an alarm is more insistent than the last.
 RHYTHMS = {"microsleep": (0.25, 0.25), "sleep": (0.15, 0.1), "unresponsive": (0.45, 0.05)}

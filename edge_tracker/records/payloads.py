@@ -4,7 +4,8 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.tracking.face_state import FaceState
 
 SCHEMA = 1

@@ -1,7 +1,8 @@
 """Shut eyes, and the alarm that they raise."""
 
 from edge_tracker.config.rules import Alerts, Eyes
-from edge_tracker.rules.events import ALARM_STEPS, Event
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.kinds import ALARM_STEPS
 
 CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
 STRAY_S = 0.15  # of open readings that a closure survives: one frame at 10 fps

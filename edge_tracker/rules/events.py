@@ -2,14 +2,17 @@
 
 from typing import Literal, NamedTuple
 
-Level = Literal["awake", "drowsy", "asleep", "unknown"]
-ALARM_STEPS = ("microsleep", "sleep", "unresponsive")
-ALARM_ENDS = ("eyes_opened", "alarm_acknowledged")
-ROUTINE = frozenset({"blink", "yawn", "nod", "face_found", "face_lost", "eyes_hidden", "eyes_visible"})
+from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS, KINDS, Kind
+from edge_tracker.rules.vehicle import Position
+
+__all__ = ["ALARM_ENDS", "ALARM_STEPS", "Cause", "Event"]
+
+Cause = Literal["eyes_shut", "slump", "looking_away"]
+DECIMALS = 3
 
 
 class Event(NamedTuple):
-    """Something that happened, decided at second `t` of the source's clock."""
+    """Something that happened, decided at second `t` of the source's clock. docs/events.md explains each field."""
 
     event_type: str
     t: float
@@ -17,26 +20,23 @@ class Event(NamedTuple):
     duration_s: float | None = None
     reason: str | None = None
     reasons: tuple[str, ...] | None = None
+    cause: Cause | None = None
+    direction: str | None = None
+    by: str | None = None
+    seen_shut_s: float | None = None
+    speed_kmh: float | None = None
+    position: Position | None = None
 
     @property
-    def is_alert(self) -> bool:
-        """Whether someone must act on it."""
-        return self.event_type not in ROUTINE
+    def kind(self) -> Kind:
+        return KINDS[self.event_type]
 
     def payload(self) -> dict[str, object]:
-        """The fields that are set, with times to the millisecond."""
-        fields = self._asdict().items()
-        return {k: round(v, 3) if isinstance(v, float) else v for k, v in fields if v is not None}
+        """The fields that are set, as JSON would give them back, with times to the millisecond."""
+        return {name: _plain(value) for name, value in zip(self._fields, self, strict=True) if value is not None}
 
 
-class Status(NamedTuple):
-    """How the person is now."""
-
-    level: Level
-    reasons: tuple[str, ...]
-    alarm: str | None  # the step that a running alarm has reached
-    openness: float | None  # 0 shut, 1 this person's open; None while no eye is seen
-    perclos: float | None  # None until enough has been seen
-    perclos_seen: float  # share of PERCLOS's window in which the eyes were seen
-    blinks_per_minute: float | None
-    calibration: float  # 0 to 1
+def _plain(value: object) -> object:
+    if isinstance(value, float):
+        return round(value, DECIMALS)
+    return list(value) if isinstance(value, tuple) else value

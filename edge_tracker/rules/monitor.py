@@ -4,11 +4,12 @@ from edge_tracker.config.rules import Alerts, Eyes
 from edge_tracker.rules.blinks import Blinks
 from edge_tracker.rules.closure import Closure
 from edge_tracker.rules.distraction import Distraction
-from edge_tracker.rules.events import Event, Level, Status
+from edge_tracker.rules.events import Event
 from edge_tracker.rules.laughter import Laughter
 from edge_tracker.rules.lid_scale import LidScale
 from edge_tracker.rules.lids import Lids
 from edge_tracker.rules.nods import Nods
+from edge_tracker.rules.result import Level, Status
 from edge_tracker.rules.sight import Sight
 from edge_tracker.rules.signs import Signs
 from edge_tracker.rules.usual_pose import UsualPose

@@ -9,7 +9,7 @@ import msgspec
 from edge_tracker.config.rules import Alerts
 from edge_tracker.records.outbox import Outbox
 from edge_tracker.records.payloads import new_id
-from edge_tracker.rules.events import ALARM_ENDS, ALARM_STEPS
+from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS
 
 NOTE = "alarm"
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")

@@ -16,7 +16,8 @@ from edge_tracker.frame import Frame
 from edge_tracker.outputs.mqtt import topics
 from edge_tracker.outputs.mqtt.commands import Command
 from edge_tracker.records.payloads import Payload
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.service.feed import Feed
 from edge_tracker.service.follower import Follower
 from edge_tracker.service.heartbeat import Heartbeat

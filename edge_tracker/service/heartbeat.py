@@ -5,7 +5,7 @@ from edge_tracker.config.outputs import Mqtt
 from edge_tracker.outputs.mqtt import topics
 from edge_tracker.records import payloads
 from edge_tracker.records.payloads import Payload
-from edge_tracker.rules.events import Status
+from edge_tracker.rules.result import Status
 from edge_tracker.service.feed import Feed
 from edge_tracker.service.health import Load, temperature_c, undervoltage
 from edge_tracker.service.pipeline import Pipeline

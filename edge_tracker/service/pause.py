@@ -1,7 +1,8 @@
 """Holding back the alerts about the person, for a limited time."""
 
 from edge_tracker.outputs.conditions import CONDITIONS
-from edge_tracker.rules.events import ALARM_ENDS, ALARM_STEPS, Event
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS
 
 ALARM = "alarm"
 _ABOUT_THE_PERSON = {opener: closer for opener, closer in CONDITIONS.items() if opener != "camera_lost"}

@@ -17,7 +17,8 @@ from edge_tracker.outputs.mqtt.publisher import Publisher
 from edge_tracker.records import payloads
 from edge_tracker.records.outbox import Outbox
 from edge_tracker.records.payloads import Payload
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.service.alarm import Alarm
 
 CAMERA_NOTE = "camera_lost"
@@ -51,7 +52,7 @@ class Reporter:
         seq, receipt = self.outbox.next_seq(), None
         alarm_id = self.alarm.follow(event.event_type, self._config.alerts)
         payload = self._stamped(payloads.event_fields(event, seq, alarm_id))
-        if event.is_alert:
+        if event.kind.is_alert:
             if self.publisher.endpoint:
                 receipt = self.outbox.add(seq, payload)
                 self.publisher.hurry()

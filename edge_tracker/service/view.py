@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from edge_tracker.frame import Frame, Image
-from edge_tracker.rules.events import Status
+from edge_tracker.rules.result import Status
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views.picture import View

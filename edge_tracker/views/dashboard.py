@@ -9,7 +9,8 @@ from rich.layout import Layout
 from rich.rule import Rule
 from rich.text import Text
 
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views import palette
 from edge_tracker.views.palette import figure

@@ -1,21 +1,18 @@
 """The colours and wording that every drawing shares."""
 
-from edge_tracker.rules.events import ALARM_STEPS, Event
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.kinds import KINDS
 from edge_tracker.tracking.face_state import FaceState
 
 RED, AMBER, GREEN, BLUE, GREY = "#e5484d", "#f0a020", "#30a46c", "#3e8fe0", "#8b8d98"
 LEVEL_COLOURS = {"awake": GREEN, "drowsy": AMBER, "asleep": RED, "unknown": GREY}
-ALL_CLEAR = frozenset({"eyes_opened", "alarm_acknowledged", "watched", "recovered", "attentive", "camera_restored"})
+TONE_COLOURS = {"alarm": RED, "warning": AMBER, "all_clear": GREEN, "routine": BLUE}
 FULL_SCALE = 1.25  # the openness at the top of a gauge
 
 
 def event_colour(event_type: str) -> str:
     """Red for an alarm, amber for another alert, green for the end of either, blue for routine."""
-    if event_type in ALARM_STEPS:
-        return RED
-    if event_type in ALL_CLEAR:
-        return GREEN
-    return AMBER if Event(event_type, 0).is_alert else BLUE
+    return TONE_COLOURS[KINDS[event_type].tone]
 
 
 def event_text(event: Event) -> str:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from edge_tracker.frame import Image
 from edge_tracker.mesh.model import Floats
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views import palette
 from edge_tracker.views.palette import figure

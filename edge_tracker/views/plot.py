@@ -13,7 +13,8 @@ from matplotlib.ticker import PercentFormatter
 
 from edge_tracker.config.schema import Config
 from edge_tracker.mesh.model import Floats
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.rules.usual_pose import UsualPose
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views import palette
@@ -49,8 +50,8 @@ class Plot:
             self._levels.append((t, status.level))
         for event in events:
             # An alert is drawn when it was raised; the level's row shows how long its cause lasted.
-            start = event.t if event.is_alert or event.start is None else event.start
-            self._events[event.event_type].append((start, 0 if event.is_alert else event.duration_s or 0))
+            start = event.t if event.kind.is_alert or event.start is None else event.start
+            self._events[event.event_type].append((start, 0 if event.kind.is_alert else event.duration_s or 0))
 
     def close(self) -> None:
         """Draw what was gathered."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from edge_tracker.rules.events import Status
+from edge_tracker.rules.result import Status
 from edge_tracker.tracking.face_state import FaceState
 
 COLUMNS = ("frame", "t", "level", "openness", "perclos", *FaceState._fields)

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from edge_tracker.rules.events import ALARM_ENDS, ALARM_STEPS
+from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS
 from tests.rules.timeline import Timeline
 
 PAIRS = [

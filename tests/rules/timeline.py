@@ -4,7 +4,7 @@ import random
 
 from edge_tracker.config.rules import Alerts, Eyes
 from edge_tracker.mesh.model import ORDINARY_LID
-from edge_tracker.rules.events import ALARM_STEPS
+from edge_tracker.rules.kinds import ALARM_STEPS
 from edge_tracker.rules.monitor import Monitor
 from edge_tracker.tracking.face_state import FaceState
 
@@ -81,7 +81,7 @@ class Timeline:
 
     @property
     def alerts(self):
-        return [event.event_type for event in self.events if event.is_alert]
+        return [event.event_type for event in self.events if event.kind.is_alert]
 
     def levels_between(self, start, end):
         return {level for t, level in self.levels if start <= t < end}

@@ -4,7 +4,7 @@ import numpy as np
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.frame import Frame
-from edge_tracker.rules.events import ALARM_STEPS
+from edge_tracker.rules.kinds import ALARM_STEPS
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.simulator import Look, Person, Pose, background, lit, noisy
 

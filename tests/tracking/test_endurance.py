@@ -33,7 +33,7 @@ def test_an_hour_awake_raises_nothing_and_ends_as_accurate_as_it_began(shared, y
     for new in play(pipeline, images, 3600):
         events += new
         poses.append(pipeline.face[2:8])
-    assert not [event for event in events if event.is_alert]
+    assert not [event for event in events if event.kind.is_alert]
     lap, last = len(images), len(poses) // len(images) - 1
     drift = np.abs(np.subtract(poses[:lap], poses[last * lap : (last + 1) * lap])).mean(0)
     assert drift.max() < 1.5  # degrees and pixels

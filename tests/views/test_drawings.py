@@ -10,7 +10,8 @@ from rich.console import Console
 
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.rules.events import Event, Status
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.result import Status
 from edge_tracker.rules.usual_pose import UsualPose
 from edge_tracker.views.dashboard import Dashboard
 from edge_tracker.views.overlay import Overlay

@@ -6,13 +6,13 @@ import msgspec
 
 from edge_tracker import __version__
 from edge_tracker.config.schema import Config
-from edge_tracker.outputs.conditions import CONDITIONS
 from edge_tracker.outputs.mqtt import topics
 from edge_tracker.records.payloads import Payload
-from edge_tracker.rules.events import ALARM_ENDS, ALARM_STEPS, ROUTINE
+from edge_tracker.rules.kinds import KINDS
 
 DELIVERY = topics.Topic("config", 1, True)
-ALERT_TYPES = (*ALARM_STEPS, *ALARM_ENDS, *CONDITIONS, *CONDITIONS.values(), "test")
+ALERT_TYPES = tuple(name for name, kind in KINDS.items() if kind.is_alert)
+ROUTINE_TYPES = tuple(sorted(KINDS.keys() - ALERT_TYPES))
 PERCLOS = "None if value_json.perclos is none else (100 * value_json.perclos) | round(1)"
 
 
@@ -64,7 +64,7 @@ def _entities(config: Config) -> dict[tuple[str, str], Payload | None]:
         ("sensor", "blink_rate"): state("Blink rate", "value_json.blinks_per_minute", **measured("/min")),
         ("event", "alert"): events("Alert", topics.ALERT, ALERT_TYPES),
         # A blink every few seconds would fill Home Assistant's history, so its owner has to ask for these.
-        ("event", "event"): events("Event", topics.EVENT, tuple(sorted(ROUTINE)), enabled_by_default=False),
+        ("event", "event"): events("Event", topics.EVENT, ROUTINE_TYPES, enabled_by_default=False),
         ("binary_sensor", "fault"): health("Fault", on_if("faults"), device_class="problem"),
         ("binary_sensor", "undervoltage"): health("Undervoltage", on_if("undervoltage"), device_class="problem"),
         ("sensor", "fps"): health("Frame rate", "value_json.fps", **measured("fps")),

@@ -9,7 +9,8 @@ from edge_tracker.outputs.mqtt import topics
 from edge_tracker.outputs.mqtt.probe import probe_broker, publish_once
 from edge_tracker.records import payloads
 from edge_tracker.records.outbox import clock_seq
-from edge_tracker.rules.events import ALARM_ENDS, ALARM_STEPS, Event
+from edge_tracker.rules.events import Event
+from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS
 
 
 class ReplayedEvents:
@@ -29,5 +30,5 @@ class ReplayedEvents:
                 self._alarm_id = payloads.new_id()
             fields = payloads.event_fields(event, next(self._seq), alarm_id) | {"replay": True}
             # Routine events are confirmed too: a replay would otherwise outrun the network and lose them.
-            topic = topics.ALERT if event.is_alert else topics.EVENT._replace(qos=topics.ALERT.qos)
+            topic = topics.ALERT if event.kind.is_alert else topics.EVENT._replace(qos=topics.ALERT.qos)
             publish_once(self._config, topic, msgspec.json.encode(payloads.stamped(fields, self._config.device_id)))
