@@ -1,15 +1,4 @@
-# For a desk, where looking away, resting the eyes and walking off are ordinary.
+# A config that starts from the desk preset. `edge-tracker check-config --config desk.yaml` shows what that sets.
 # Add your `mqtt` and `buzzer` sections. docs/events.md explains each rule.
 
-alerts:
-  microsleep_s: 3
-  sleep_s: 10
-  unresponsive_s: 30
-  yawn_hold_s: 6
-  # Bending over papers or a keyboard hides lowered lids, as a slump does.
-  slump_enabled: false
-  distracted_enabled: false
-  unwatched_enabled: false
-  perclos: 0.2
-  long_blinks: 6
-  yawns: 4
+preset: desk

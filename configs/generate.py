@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 
-from edge_tracker.config.fields import Setting, settings
+from edge_tracker.config.fields import settings
+from edge_tracker.config.listing import as_yaml
 from edge_tracker.config.schema import Config
 from edge_tracker.config.section import Section
 from edge_tracker.config.values import expected
@@ -23,6 +23,7 @@ HEADER = """\
 # yaml-language-server: $schema=schema.json
 #
 # Every setting of edge-tracker, at its default. Any line may be left out, and `null` means unset.
+# A line that is left in overrides `preset`, even at its default.
 # After an edit, `edge-tracker check-config` lists the faults and `systemctl reload edge-tracker` applies it.
 """
 REFERENCE_START = "<!-- The rest of this page is written by configs/generate.py. -->\n"
@@ -39,11 +40,6 @@ def generated() -> dict[Path, str]:
     }
 
 
-def _as_yaml(setting: Setting) -> str:
-    in_a_list = yaml.safe_dump([msgspec.to_builtins(setting.default)], default_flow_style=True, width=WIDTH)
-    return in_a_list.strip()[1:-1]
-
-
 def _commented(section: type[Section], indent: str) -> Iterator[str]:
     for name, setting in settings(section).items():
         margin = f"{indent}# "
@@ -52,7 +48,7 @@ def _commented(section: type[Section], indent: str) -> Iterator[str]:
             yield f"\n{comment}\n{indent}{name}:\n"
             yield from _commented(setting.section, indent + "  ")
         else:
-            yield f"{comment}\n{indent}{name}: {_as_yaml(setting)}\n"
+            yield f"{comment}\n{indent}{name}: {as_yaml(setting.default)}\n"
 
 
 def _tables(section: type[Section], prefix: str) -> Iterator[str]:
@@ -62,7 +58,7 @@ def _tables(section: type[Section], prefix: str) -> Iterator[str]:
             yield f"\n### {prefix}{name}\n\n{setting.description}\n"
             yield from _tables(setting.section, f"{prefix}{name}.")
         else:
-            default = "unset" if setting.default is None else f"`{_as_yaml(setting)}`"
+            default = "unset" if setting.default is None else f"`{as_yaml(setting.default)}`"
             takes = (
                 "a path" if setting.extra.get("path") and "keywords" not in setting.extra else expected(setting.kind)
             )
@@ -80,6 +76,8 @@ def _json_section(section: type[Section]) -> dict[str, Any]:
             properties[name] = {"description": setting.description, **_json_section(setting.section)}
         else:
             properties[name] = {**msgspec.json.schema(setting.annotation), "default": setting.default}
+            if setting.extra.get("camera"):
+                properties[name]["type"] = ["string", "integer"]
     return {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
 
 

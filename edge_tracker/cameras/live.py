@@ -13,8 +13,8 @@ from edge_tracker.cameras.source import LiveSource
 from edge_tracker.cameras.supervised import SupervisedCamera
 from edge_tracker.cameras.v4l2 import V4l2Camera, usb_cameras
 from edge_tracker.cameras.video_file import VideoFile
-from edge_tracker.config.camera import SOURCE_KEYWORDS, STREAM_SCHEMES, Camera
-from edge_tracker.config.loading import without_login
+from edge_tracker.config.addresses import scheme_of, shown_source
+from edge_tracker.config.camera import SOURCE_KEYWORDS, Camera
 from edge_tracker.errors import CameraError
 from edge_tracker.frame import Frame
 
@@ -27,13 +27,13 @@ def open_live(camera: Camera) -> LiveSource:
     if source == "simulated":
         return Playback(source, _simulate(camera.rotate))
     is_node = source.startswith("/dev/") and not Path(source).is_file()
-    if is_node or source in SOURCE_KEYWORDS or source.startswith(STREAM_SCHEMES):
-        return SupervisedCamera(without_login(source), camera, partial(_open_device, camera))
+    if is_node or source in SOURCE_KEYWORDS or scheme_of(source):
+        return SupervisedCamera(shown_source(source), camera, partial(_open_device, camera))
     return Playback(source, _play(VideoFile(source, camera.rotate, camera.fps)))
 
 
 def _open_device(camera: Camera) -> Device:
-    if camera.source.startswith(STREAM_SCHEMES):
+    if scheme_of(camera.source):
         return RtspCamera(camera)
     if camera.source == "picamera2":
         return PiCamera(camera)

@@ -6,8 +6,8 @@ import cv2
 
 from edge_tracker.cameras.decoder import MILLISECOND, Decoder
 from edge_tracker.cameras.device import Device
+from edge_tracker.config.addresses import shown_source
 from edge_tracker.config.camera import Camera
-from edge_tracker.config.loading import without_login
 from edge_tracker.errors import CameraError
 from edge_tracker.frame import Image
 
@@ -18,7 +18,7 @@ class RtspCamera(Device):
     """An RTSP stream, over TCP where the camera offers it."""
 
     def __init__(self, camera: Camera) -> None:
-        self.name = without_login(camera.source)
+        self.name = shown_source(camera.source)
         self._timeout_s = camera.timeout_s
         self._decoder = Decoder(
             camera.source,

@@ -3,9 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-import yaml
-
-from edge_tracker.config.loading import config_file, masked
+from edge_tracker.config.fleet import config_hash
+from edge_tracker.config.listing import listing
 from edge_tracker.config.schema import Config
 
 
@@ -14,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, config: Config) -> int:
-    print(yaml.safe_dump(masked(config), sort_keys=False, allow_unicode=True), end="")
-    file = config_file(args.config)
-    print(f"{file} is valid" if file else "no config file, so the defaults apply", file=sys.stderr)
+    print(*listing(args.loaded), f"# config_hash: {config_hash(config)}", sep="\n")
+    verdicts = [f"{file} is valid" for file in args.loaded.files] or ["no config file, so the defaults apply"]
+    print(*verdicts, sep="\n", file=sys.stderr)
     return 0

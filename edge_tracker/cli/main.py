@@ -1,6 +1,7 @@
 """The `edge-tracker` command. Only the chosen command's module is imported, so that each starts fast."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -10,7 +11,6 @@ from importlib import import_module
 from pathlib import Path
 
 from edge_tracker import __version__
-from edge_tracker.config.loading import load_config
 from edge_tracker.errors import EdgeTrackerError
 
 COMMANDS = {
@@ -33,12 +33,14 @@ KILLED_BY = 128  # the shell's exit code for a signal, less its number
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
+    if argv is None:
+        argv = sys.argv[1:]
+        _prepare_process(argv)
     for name, value in LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
     try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        code: int = args.run(args, load_config(args.config, args.set, check_files=args.check_files))
+        code = _run(_parse(argv))
         sys.stdout.flush()
     except EdgeTrackerError as error:
         print(error, file=sys.stderr)
@@ -55,6 +57,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code
 
 
+def _prepare_process(argv: Sequence[str]) -> None:
+    if argv and argv[0] == "run":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon can reload; by default it would kill
+    if sys.getfilesystemencoding() == "ascii":  # in which no name with an accent can be opened or printed
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _run(args: argparse.Namespace) -> int:
+    from edge_tracker.config.loading import load
+
+    args.loaded = load(args.config, args.set, check_files=args.check_files)
+    code: int = args.run(args, args.loaded.config)
+    return code
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="edge-tracker", description="A headless blink and drowsiness monitor.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
@@ -64,7 +83,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if argv and argv[0] == name:
             module = import_module(f"edge_tracker.cli.{name.replace('-', '_')}")
             command.add_argument(
-                "--config", type=Path, metavar="FILE", help="settings (default: /etc/edge-tracker/config.yaml, if any)"
+                "--config",
+                action="append",
+                default=[],
+                type=Path,
+                metavar="FILE",
+                help="settings; several merge in order (default: config.yaml and config.d in /etc/edge-tracker)",
             )
             command.add_argument(
                 "--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting; may be repeated"

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from edge_tracker.config.addresses import STREAM_SCHEMES, scheme_of
 from edge_tracker.config.section import Conflict, Section
 
 SOURCE_KEYWORDS = ("auto", "picamera2", "simulated")
-STREAM_SCHEMES = ("rtsp://", "rtsps://")
+NOT_AN_ADDRESS = "an address must start with rtsp://, rtsps://, http:// or https://"
 USUAL_FPS = 30.0
 
 
@@ -17,10 +18,10 @@ class Camera(Section, frozen=True):
     source: Annotated[
         str,
         Meta(
-            description="`auto` (the Pi camera, else a USB one), `picamera2`, `/dev/videoN`, an `rtsp://` address, "
-            "`simulated`, or a video file.",
+            description="`auto` (the Pi camera, else a USB one), `picamera2`, `/dev/videoN` or just its number, "
+            "an `rtsp://` or `http://` address, `simulated`, or a video file.",
             min_length=1,
-            extra={"path": True, "keywords": SOURCE_KEYWORDS},
+            extra={"path": True, "camera": True, "keywords": SOURCE_KEYWORDS},
         ),
     ] = "auto"
     rotate: Annotated[Literal[0, 90, 180, 270], Meta(description="Degrees to turn each frame, clockwise.")] = 0
@@ -43,11 +44,14 @@ class Camera(Section, frozen=True):
     frozen_s: Annotated[
         float, Meta(description="Seconds of one unchanging picture before the camera counts as frozen.", ge=2, le=60)
     ] = 4.0
+    covered_enabled: Annotated[
+        bool, Meta(description="Raise `camera_lost` for a blank picture: a covered lens, or total darkness.")
+    ] = True
     covered_s: Annotated[
         float, Meta(description="Seconds of a blank picture before the lens counts as covered.", ge=1, le=60)
     ] = 3.0
 
     def conflicts(self) -> list[Conflict]:
-        if "://" in self.source and not self.source.startswith(STREAM_SCHEMES):
-            return [Conflict("source", "an address must start with rtsp:// or rtsps://")]
+        if scheme_of(self.source) not in (None, *STREAM_SCHEMES):
+            return [Conflict("source", NOT_AN_ADDRESS)]
         return []

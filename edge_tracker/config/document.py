@@ -52,6 +52,8 @@ def _explain(error: yaml.MarkedYAMLError, data: bytes) -> str:
     mark = error.context_mark if unclosed else error.problem_mark
     if pasted := re.search("[:\n ]\xa0".encode(), data):
         return f"{len(data[: pasted.end()].splitlines())}: {NO_BREAK_SPACE}"
+    if braced := re.search(rb": +\{device_id\}\S", data):
+        return f"{len(data[: braced.end()].splitlines())}: a value that starts with {{device_id}} needs quotes"
     if "'\\t'" in problem:
         cause = "a tab; YAML takes only spaces"
     elif "'`'" in problem:

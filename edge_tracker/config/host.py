@@ -5,15 +5,31 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from edge_tracker.errors import ConfigError
+
 APP = "edge-tracker"
 SERIAL_FILES = (Path("/sys/firmware/devicetree/base/serial-number"), Path("/etc/machine-id"))
 SERIAL_DIGITS = 6
 LONGEST_HOST = 40
+YAML_SUFFIXES = (".yaml", ".yml")
 
 
 def default_config_file() -> Path:
     """The file that is read when none is named."""
     return Path(os.environ.get("CONFIGURATION_DIRECTORY") or f"/etc/{APP}") / "config.yaml"
+
+
+def config_files() -> list[Path]:
+    """That file, if there is one, and then those in `config.d` beside it by name."""
+    main = default_config_file()
+    try:
+        beside = sorted(main.with_name("config.d").iterdir())
+    except FileNotFoundError:
+        beside = []
+    except OSError as error:
+        raise ConfigError(f"{error.filename}: {error.strerror}") from None
+    drop_ins = [file for file in beside if file.suffix.lower() in YAML_SUFFIXES and not file.name.startswith(".")]
+    return [main, *drop_ins] if os.path.lexists(main) else drop_ins
 
 
 def default_state_dir() -> str:

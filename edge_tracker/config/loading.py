@@ -1,113 +1,104 @@
-"""From a file and `--set` to a Config, or to every fault at once."""
+"""From files, `--set` or Python values to a Config, or to every fault at once."""
 
+import logging
 import os
-import re
-from collections.abc import Sequence
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
 from edge_tracker.config import host
 from edge_tracker.config.entries import MOST_FAULTS, Entries, Place
-from edge_tracker.config.fields import settings
+from edge_tracker.config.fields import settings as fields_of
+from edge_tracker.config.paths import fill_in_device_id, resolve_paths
 from edge_tracker.config.schema import Config
-from edge_tracker.config.section import Section
+from edge_tracker.config.section import Conflict, Section
 from edge_tracker.errors import ConfigError
 
-MASK = "********"
+File = str | os.PathLike[str]
+Files = File | Sequence[File] | None
 AnySection = TypeVar("AnySection", bound=Section)
 
+log = logging.getLogger(__name__)
 
-def load_config(path: Path | None, overrides: Sequence[str] = (), check_files: bool = False) -> Config:
-    """The settings in force. With `check_files`, a setting that names a missing file is a fault too."""
+
+class Loaded(NamedTuple):
+    """A config, and where it came from."""
+
+    config: Config
+    places: dict[str, Place]  # of each value that was given, by dotted key
+    files: dict[Path, bool]  # each file that was read, in order, and whether it holds any setting
+
+
+def load_config(files: Files, overrides: Sequence[str] = (), check_files: bool = False) -> Config:
+    """The settings in force on this machine. With `check_files`, a setting that names a missing file is a fault."""
+    return load(files, overrides, check_files).config
+
+
+def load(files: Files, overrides: Sequence[str] = (), check_files: bool = False) -> Loaded:
+    """Later files win over earlier ones, and `overrides` over all. With no files, the machine's own are read."""
     entries = Entries()
-    if file := config_file(path):
+    for file in _listed(files) or host.config_files():
         entries.add_file(file)
     for override in overrides:
         entries.add_override(override)
-    _resolve_paths(entries, check_files)
-    config = _build(Config, "", entries)
-    if entries.faults:
-        in_order = sorted(entries.faults, key=lambda fault: (fault[0].file is None, fault[0].line))
-        lines = [f"{place}: {message}" for place, message in in_order[:MOST_FAULTS]]
-        raise ConfigError("\n".join(lines + ["and more"] * (len(in_order) > MOST_FAULTS)))
-    return structs.replace(
+    config = _finish(entries, check_files)
+    config = structs.replace(
         config,
         device_id=config.device_id or host.default_device_id(),
         state_dir=config.state_dir or host.default_state_dir(),
     )
+    return Loaded(config, {key: entries.places[key] for key in entries.values}, entries.files)
 
 
-def config_file(path: Path | None) -> Path | None:
-    """The file that `load_config` reads: the named one, else the machine's if there is one."""
-    default = host.default_config_file()
-    return path or (default if os.path.lexists(default) else None)
+def build_config(files: Files = None, settings: Mapping[str, object] | None = None) -> Config:
+    """These files and Python values alone, whatever the machine's own config says. Keys are dotted or nested."""
+    entries = Entries()
+    for file in _listed(files):
+        entries.add_file(file)
+    if settings is not None and not isinstance(settings, Mapping):
+        raise ConfigError('settings must be a dict, such as {"alerts.microsleep_s": 1.5}')
+    entries.add_python(settings or {})
+    return _finish(entries, check_files=False)
 
 
-def masked(section: Section) -> dict[str, Any]:
-    """The settings as plain data that is safe to print."""
-    shown: dict[str, Any] = {}
-    for name, setting in settings(type(section)).items():
-        value = getattr(section, name)
-        if isinstance(value, Section):
-            value = masked(value)
-        elif value is not None and setting.extra.get("secret"):
-            value = MASK
-        elif isinstance(value, str):
-            value = without_login(value)
-        shown[name] = list(value) if isinstance(value, tuple) else value
-    return shown
+def _listed(files: Files) -> list[Path]:
+    if isinstance(files, Mapping):
+        raise ConfigError("config names a file; a dict of values goes in settings")
+    return [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files or ()]
 
 
-def without_login(text: str) -> str:
-    """An address with its user, password and query masked. Some cameras take the password in the path."""
-    if "://" not in text:
-        return text
-    text = re.sub(r"://.*@", f"://{MASK}@", text)
-    return re.sub(r"(\?|(?:password|passwd|pwd|token)=).*", rf"\1{MASK}", text, flags=re.IGNORECASE)
-
-
-def _resolve_paths(entries: Entries, check_files: bool) -> None:
-    """A relative path in a file is taken from that file's folder, unless only the working folder has it."""
-    for key, value in entries.values.items():
-        extra, place = entries.keys[key].extra, entries.places[key]
-        if not extra.get("path") or value is None or "://" in value:
-            continue
-        if value.lower() in extra.get("keywords", ()):
-            entries.values[key] = value.lower()
-            continue
-        typed = Path(os.path.expanduser(value))  # noqa: PTH111 - Path.expanduser raises on an unknown user
-        candidates = [place.file.parent / typed, typed] if place.file else [typed]
-        path = next(filter(os.path.lexists, candidates), candidates[0]).absolute()
-        entries.values[key] = str(path)
-        may_come_later = extra.get("made") or path.is_relative_to("/dev")
-        if check_files and not may_come_later and not os.path.lexists(path):
-            others = "".join(
-                f"; did you mean {word}?" for word in get_close_matches(value, extra.get("keywords", ()), n=1)
-            )
-            entries.faults.append((place, f"{key}: cannot find {path}{others}"))
+def _finish(entries: Entries, check_files: bool) -> Config:
+    if (preset := entries.values.get("preset")) and not entries.add_preset(preset):
+        log.warning("preset %s does nothing: every value that it changes is also set by you", preset)
+    fill_in_device_id(entries)
+    resolve_paths(entries, check_files)
+    config = _build(Config, "", entries)
+    if entries.faults:
+        in_order = sorted(entries.faults, key=lambda fault: (fault[0].layer, fault[0].line))
+        lines = [f"{place}: {message}" for place, message in in_order[:MOST_FAULTS]]
+        raise ConfigError("\n".join(lines + ["and more"] * (len(in_order) > MOST_FAULTS)))
+    return config
 
 
 def _build(section: type[AnySection], prefix: str, entries: Entries) -> AnySection:
     given = {}
-    for name, setting in settings(section).items():
+    for name, setting in fields_of(section).items():
         if setting.section:
             given[name] = _build(setting.section, f"{prefix}{name}.", entries)
         elif prefix + name in entries.values:
             given[name] = entries.values[prefix + name]
     built = section(**given)
-    refused = {key.removeprefix(prefix) for key in entries.refused if key.startswith(prefix)}
-    for name, message, *_ in built.conflicts():
-        # A refused value has been replaced by its default, so a conflict with it is not the person's.
-        if not refused & {name, *re.findall(r"\w+", message)}:
-            entries.faults.append((_blame(name, message, prefix, entries), f"{prefix}{name}: {message}"))
+    for conflict in built.conflicts():
+        _report(Conflict(*conflict), prefix, entries)
     return built
 
 
-def _blame(name: str, message: str, prefix: str, entries: Entries) -> Place:
-    """Where the key was given; if it was left at its default, where the key that it conflicts with was."""
-    named = [prefix + word for word in (name, *re.findall(r"\w+", message))]
-    nearby = [key for key in reversed(entries.places) if key.startswith(prefix)]
-    return next((entries.places[key] for key in named + nearby if key in entries.places), Place())
+def _report(conflict: Conflict, prefix: str, entries: Entries) -> None:
+    """Blame whichever of its keys was given last."""
+    keys = [prefix + name for name in (conflict.key, *conflict.others)]
+    if entries.refused.isdisjoint(keys):  # else a default stands in for the value, and the conflict is not the person's
+        places = [entries.places[key] for key in keys if key in entries.places]
+        place = max(places, key=lambda place: place.layer, default=Place("the defaults"))
+        entries.faults.append((place, f"{keys[0]}: {conflict.message}"))

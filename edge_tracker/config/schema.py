@@ -1,7 +1,7 @@
 """The whole config."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -19,6 +19,10 @@ LONGEST_DEVICE_ID = 64
 class Config(Section, frozen=True):
     """edge-tracker's settings."""
 
+    preset: Annotated[
+        Literal["driver", "desk"] | None,
+        Meta(description="A set of values to start from. Any key that you set overrides it."),
+    ] = None
     device_id: Annotated[
         str | None,
         Meta(
@@ -29,7 +33,8 @@ class Config(Section, frozen=True):
     state_dir: Annotated[
         str | None,
         Meta(
-            description="Holds the outbox and the history. Unset: systemd's state folder, else `~/.local/state/edge-tracker`.",
+            description="Holds the outbox and the history. "
+            "Unset: systemd's state folder, else `~/.local/state/edge-tracker`.",
             extra={"path": True, "made": True},
         ),
     ] = None

@@ -1,7 +1,9 @@
 """One setting's text, turned into the value that the schema asks for."""
 
 import math
+import os
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -13,7 +15,11 @@ from edge_tracker.config.fields import Setting, bare
 BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 UNSET = {"", "~", "null", "none"}
 LONGEST_QUOTE = 40
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+LONGEST_VALUE = 4096
+DEVICE_ID = "{device_id}"
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+MAY_BE_AN_ADDRESS = re.compile(r"[@=/]")
+NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 PERCENT = 100
 
 
@@ -22,14 +28,29 @@ def is_blank(node: yaml.Node) -> bool:
     return isinstance(node, yaml.ScalarNode) and not node.style and node.value.lower() in UNSET
 
 
+def as_node(value: object, nested: bool = False) -> yaml.Node:
+    """A Python value as YAML would give it, so that both are read and refused alike."""
+    if value is None:
+        return yaml.ScalarNode("", "")
+    if isinstance(value, os.PathLike | bytes):
+        value = os.fsdecode(value)
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return yaml.ScalarNode("", str(value), style="'")
+    if nested or isinstance(value, Mapping):
+        return yaml.MappingNode("", [])  # no setting takes either
+    return yaml.SequenceNode("", [as_node(item, nested=True) for item in value])
+
+
 def read_value(node: yaml.Node, setting: Setting) -> Any:
     """The node's value. Raises ValueError with what was expected."""
     if node.tag.startswith("!"):
         raise ValueError("a value that starts with `!` needs quotes")
+    if isinstance(node, yaml.ScalarNode) and len(node.value) > LONGEST_VALUE:
+        raise ValueError(f"is longer than {LONGEST_VALUE} characters")
     if setting.optional and (is_blank(node) or node.value == ""):
         return None
     try:
-        return msgspec.convert(_typed(node, setting.kind), setting.annotation)
+        return msgspec.convert(_typed(node, setting.kind, bool(setting.extra.get("path"))), setting.annotation)
     except (ValueError, msgspec.ValidationError):
         raise ValueError(f"must be {expected(setting.kind)}{_found(node, setting)}") from None
 
@@ -63,7 +84,7 @@ def _bounds(number: inspect.IntType | inspect.FloatType) -> str:
     return " and".join(f" {word} {limit:.10g}" for word, limit in limits.items() if limit is not None)
 
 
-def _typed(node: yaml.Node, kind: inspect.Type) -> Any:
+def _typed(node: yaml.Node, kind: inspect.Type, is_path: bool = False) -> Any:
     match bare(kind), node:
         case inspect.TupleType(item_types=items), yaml.SequenceNode():
             return [_typed(child, item) for child, item in zip(node.value, items, strict=True)]
@@ -78,8 +99,14 @@ def _typed(node: yaml.Node, kind: inspect.Type) -> Any:
             return int(number) if number.is_integer() else number
         case inspect.FloatType(), yaml.ScalarNode():
             return _number(node.value)
-        case inspect.StrType(), yaml.ScalarNode() if not is_blank(node) and node.value.rstrip("\n").isprintable():
-            return node.value.rstrip("\n")
+        case inspect.StrType(), yaml.ScalarNode() if not is_blank(node):
+            text = node.value.rstrip("\n")
+            if text.isprintable() or (is_path and not CONTROL.search(text) and os.fsencode(text)):
+                return text
+        case inspect.StrType(), yaml.MappingNode(value=[(name, value)]) if name.value == "device_id" and is_blank(
+            value
+        ):
+            return DEVICE_ID  # unquoted, YAML takes it for a mapping
     raise ValueError
 
 
@@ -96,7 +123,7 @@ def _number(text: str) -> float:
 
 def _found(node: yaml.Node, setting: Setting) -> str:
     """What stood there instead, with a guess at what was meant."""
-    if not isinstance(node, yaml.ScalarNode) or setting.extra.get("secret") or "@" in node.value:
+    if not isinstance(node, yaml.ScalarNode) or setting.extra.get("secret") or MAY_BE_AN_ADDRESS.search(node.value):
         return ""
     text = node.value.strip()
     if not text:

@@ -32,7 +32,7 @@ def test_check_config_prints_the_settings_in_force_as_a_config(capsys, tmp_path)
     assert yaml.safe_load(shown)["mqtt"]["password"] == "********"
     (tmp_path / "again.yaml").write_text(shown)
     assert main(["check-config", "--config", str(tmp_path / "again.yaml")]) == 0
-    assert capsys.readouterr().out == shown
+    assert yaml.safe_load(capsys.readouterr().out) == yaml.safe_load(shown)
 
 
 def test_faults_go_to_standard_error_with_exit_2(capsys):

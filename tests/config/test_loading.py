@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from edge_tracker.config import host
 from edge_tracker.config.fields import all_keys
-from edge_tracker.config.loading import load_config, masked
+from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import ConfigError
 
@@ -50,6 +50,9 @@ def value(config, key):
         ("---\ncamera: {rotate: 090}\n...", "camera.rotate", 90),
         ("camera.rotate: '180'", "camera.rotate", 180),
         ("camera: {source: Auto}", "camera.source", "auto"),
+        ("camera: {source: 0}", "camera.source", "/dev/video0"),
+        ("camera: {source: 'HTTP://cam:81/stream'}", "camera.source", "HTTP://cam:81/stream"),
+        ("vehicle: {source: None}", "vehicle.source", "none"),
         ("mqtt: {port: '01883'}", "mqtt.port", 1883),
         ("mqtt: {port: 1883.0}", "mqtt.port", 1883),
         ("mqtt: {protocol: 5}", "mqtt.protocol", "5"),
@@ -98,7 +101,7 @@ def test_an_empty_file_or_section_means_the_defaults(load, text):
         ("alerts:\n  microsleep_s:", "2: alerts.microsleep_s: must be a number from 0.5 to 15, but has no value"),
         ("alerts:\n  sleep_s: 0.7", "2: alerts.microsleep_s: must not be more than sleep_s"),
         ("camera: {rotate: 45}", "must be one of 0, 90, 180, 270, not '45'"),
-        ("camera: {source: 'http://a/b'}", "must start with rtsp://"),
+        ("camera: {source: 'ftp://a/b'}", "must start with rtsp://"),
         ("mqtt: {tls: maybe}", "must be true or false"),
         ("mqtt:\n  password: !abc", "needs quotes"),
         ("mqtt:\n  password: *abc", "needs quotes"),
@@ -108,6 +111,14 @@ def test_an_empty_file_or_section_means_the_defaults(load, text):
         ("device_id: a#b", "1: device_id: must not hold '#'"),
         ("device_id: " + "a" * 65, "at most 64"),
         pytest.param("a: " + "[" * 100_000, "nested more than 8 deep", id="deep"),
+        pytest.param("camera:\n  fps: " + "1" * 200_000 + "x", "longer than 4096 characters", id="digits"),
+        pytest.param(
+            "face:\n  region: [0, 0, 1, " + "1" * 200_000 + "x]", "must be a list of 4", id="digits-in-a-list"
+        ),
+        ("\nstate_dir: {device_id}/state", "2: a value that starts with {device_id} needs quotes"),
+        ("vehicle:\n  source: mqtt", "2: vehicle.source: mqtt needs mqtt.host"),
+        ("vehicle:\n  source: gpio", "2: vehicle.source: gpio needs vehicle.pin"),
+        ("buzzer: {pin: 4}\nvehicle: {pin: 4}", "2: vehicle.pin: must differ from buzzer.pin"),
         pytest.param("#" * 300_000, "larger than 256 KiB", id="large"),
     ],
 )
@@ -157,18 +168,11 @@ def test_overrides_win_and_need_no_quoting(load):
         "mqtt:\n  password: [hunter2]",
         "mqtt:\n  pasword: hunter2",
         "camera:\n  rotate: rtsp://a:hunter2@b",
+        "camera:\n  rotate: rtsp://b/pass=hunter2",
     ],
 )
 def test_faults_never_quote_a_password(faults, text):
     assert "hunter2" not in "".join(faults(text))
-
-
-@pytest.mark.parametrize("address", ["a:hun@ter/2@cam/1", "cam/1?user=a&pass=hunter2", "cam/user=a_password=hunter2_1"])
-def test_secrets_are_masked(load, address):
-    shown = str(masked(load("mqtt: {username: a, password: hunter2}", f"camera.source=rtsp://{address}")))
-    assert "cam/" in shown
-    assert "hun" not in shown
-    assert "ter2" not in shown
 
 
 def test_paths_are_taken_from_the_files_folder_unless_only_the_working_folder_has_them(load, tmp_path, monkeypatch):

@@ -35,6 +35,10 @@ def test_the_default_file_holds_the_defaults():
     assert load_config(ROOT / "configs/default.yaml", []) == load_config(None, [])
 
 
+def test_the_file_that_the_first_release_installed_still_loads():
+    assert load_config(Path(__file__).with_name("installed_by_0.1.0.yaml")).alerts.sleep_s == 3
+
+
 @pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda path: path.name)
 def test_shipped_configs_pass_both_schemas(path):
     load_config(path, [], check_files=True)
