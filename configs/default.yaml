@@ -1,8 +1,11 @@
 # yaml-language-server: $schema=schema.json
 #
 # Every setting of edge-tracker, at its default. Any line may be left out, and `null` means unset.
+# A line that is left in overrides `preset`, even at its default.
 # After an edit, `edge-tracker check-config` lists the faults and `systemctl reload edge-tracker` applies it.
 
+# A set of values to start from. Any key that you set overrides it.
+preset: null
 # Names the device in topics and the client id: letters, digits, `-`, `_` and `.`. Unset: the host
 # name and the end of the board's serial number.
 device_id: null
@@ -12,8 +15,8 @@ state_dir: null
 
 # Where frames come from.
 camera:
-  # `auto` (the Pi camera, else a USB one), `picamera2`, `/dev/videoN`, an `rtsp://` address,
-  # `simulated`, or a video file.
+  # `auto` (the Pi camera, else a USB one), `picamera2`, `/dev/videoN` or just its number, an
+  # `rtsp://` or `http://` address, `simulated`, or a video file.
   source: auto
   # Degrees to turn each frame, clockwise.
   rotate: 0
@@ -31,6 +34,8 @@ camera:
   timeout_s: 2.0
   # Seconds of one unchanging picture before the camera counts as frozen.
   frozen_s: 4.0
+  # Raise `camera_lost` for a blank picture: a covered lens, or total darkness.
+  covered_enabled: true
   # Seconds of a blank picture before the lens counts as covered.
   covered_s: 3.0
 
