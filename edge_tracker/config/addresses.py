@@ -3,7 +3,7 @@
 import re
 
 MASK = "********"
-STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
+STREAM_SCHEMES = ("rtsp", "rtsps", "http")
 ADDRESS = re.compile(r"(?P<scheme>[a-z]+)://(?P<authority>[^/?#]*)(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 HOST_AND_PORT = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?")
 SURELY_A_HOST = re.compile(r"\d+(\.\d+){3}|\[.*\]|localhost")

@@ -8,7 +8,7 @@ from edge_tracker.config.addresses import STREAM_SCHEMES, scheme_of
 from edge_tracker.config.section import Conflict, Section
 
 SOURCE_KEYWORDS = ("auto", "picamera2", "simulated")
-NOT_AN_ADDRESS = "an address must start with rtsp://, rtsps://, http:// or https://"
+NOT_AN_ADDRESS = "an address must start with rtsp://, rtsps:// or http://"
 USUAL_FPS = 30.0
 
 

@@ -129,6 +129,8 @@ def _found(node: yaml.Node, setting: Setting) -> str:
     if not text:
         return ", but has no value"
     found = f", not {text[:LONGEST_QUOTE]!r}"
+    if not text.isprintable():
+        return f"{found}, which holds an invisible character"
     if isinstance(setting.kind, inspect.FloatType):
         share = text.rstrip("% ")
         is_share = (setting.kind.le or setting.kind.lt or math.inf) <= 1 and not setting.name.endswith("_s")
