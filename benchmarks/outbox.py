@@ -1,6 +1,8 @@
 """Alerts through a broker that is down, frozen and restarted, from a daemon that is killed at random.
 
-python -m benchmarks.outbox [--alerts 1000] [--seed 0]
+The subscriber comes back late, and the disk is full. Mounting that disk needs root, or:
+
+unshare -Urm python -m benchmarks.outbox [--alerts 1000] [--seed 0]
 """
 
 import argparse
@@ -8,9 +10,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.service.ordeal import ordeal
+from tests.service.ordeal import ordeal, small_disk
 
 LONGEST_STOP_S = 3
+LONGEST_WRITE_MS = 1000
 
 
 def main() -> int:
@@ -18,11 +21,15 @@ def main() -> int:
     parser.add_argument("--alerts", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        result = ordeal(Path(folder), args.alerts, args.seed)
+    with TemporaryDirectory() as folder, small_disk(Path(folder, "disk")) as disk:
+        result = ordeal(Path(folder), args.alerts, args.seed, disk)
     for name, value in result.items():
         print(f"{name:24}{value}")
-    return int(result["stored_but_lost"] > 0 or result["slowest_stop_s"] >= LONGEST_STOP_S)
+    return int(
+        result["stored_but_lost"] > 0
+        or result["oldest_unstored_ms"] > LONGEST_WRITE_MS
+        or result["slowest_stop_s"] >= LONGEST_STOP_S
+    )
 
 
 if __name__ == "__main__":

@@ -40,17 +40,21 @@ def make_certificate(folder, name):
 
 
 class Broker:
-    """`port` has the password, TLS and access rules that are asked for. `open_port` has none: it is the test's."""
+    """`port` has the password, TLS and access rules that are asked for. `open_port` has none: it is the test's.
 
-    def __init__(self, folder, password=None, tls=False, client_ca=None, acl=None):
+    `options` and `listener` are more lines of mosquitto.conf, for the whole broker and for `port`.
+    """
+
+    def __init__(self, folder, password=None, tls=False, client_ca=None, acl=None, options=(), listener=()):
         self.folder = folder / "mosquitto"
         self.folder.mkdir(parents=True)
         with socket.create_server((HOST, 0)) as first, socket.create_server((HOST, 0)) as second:
             self.port, self.open_port = first.getsockname()[1], second.getsockname()[1]
         self.process = None
         self.listeners = []
-        lines = ["per_listener_settings true", f"user {getpass.getuser()}", "max_queued_messages 100000"]
+        lines = ["per_listener_settings true", f"user {getpass.getuser()}", "max_queued_messages 100000", *options]
         lines += ["persistence true", f"persistence_location {self.folder}/", f"listener {self.port} {HOST}"]
+        lines += listener
         if password:
             subprocess.run(["mosquitto_passwd", "-b", "-c", self.folder / "passwords", USER, password], check=True)
             lines.append(f"password_file {self.folder}/passwords")
@@ -90,15 +94,23 @@ class Broker:
         self.process.terminate()
         self.process.wait()
 
+    def log(self):
+        return (self.folder / "log").read_text()
+
     def freeze(self):
         self.process.send_signal(signal.SIGSTOP)
 
     def thaw(self):
         self.process.send_signal(signal.SIGCONT)
 
-    def listen(self, topics="#"):
-        """A subscriber. Its session outlives a restart of the broker."""
-        self.listeners.append(Listener(self.open_port, f"listener-{len(self.listeners)}", topics))
+    def allow(self, acl):
+        """Replace the access rules."""
+        (self.folder / "acl").write_text(acl)
+        self.process.send_signal(signal.SIGHUP)
+
+    def listen(self, topics="#", lasting=True):
+        """A subscriber. A lasting one's session outlives a restart of the broker, and its own absence."""
+        self.listeners.append(Listener(self.open_port, f"listener-{len(self.listeners)}", topics, lasting))
         return self.listeners[-1]
 
     def retained(self):
@@ -108,7 +120,7 @@ class Broker:
         return {message.topic.rpartition("/")[2]: message.value for message in listener.heard if message.retain}
 
     def _is_listening(self):
-        assert self.process.poll() is None, (self.folder / "log").read_text()
+        assert self.process.poll() is None, self.log()
         with socket.socket() as probe:
             return probe.connect_ex((HOST, self.open_port)) == 0
 
@@ -122,16 +134,16 @@ class Heard(NamedTuple):
 
 
 class Listener:
-    def __init__(self, port, name, topics):
-        self.heard = []
+    def __init__(self, port, name, topics, lasting):
+        self.heard, self.topics = [], topics
         subscribed = threading.Event()
         self.client = Client(CallbackAPIVersion.VERSION2, name, protocol=MQTTProtocolVersion.MQTTv5)
         self.client.reconnect_delay_set(0.05, 0.2)
         self.client.on_subscribe = lambda *_: subscribed.set()
         self.client.on_message = self._hear
-        lasting = Properties(PacketTypes.CONNECT)
-        lasting.SessionExpiryInterval = 3600
-        self.client.connect(HOST, port, clean_start=False, properties=lasting)
+        session = Properties(PacketTypes.CONNECT)
+        session.SessionExpiryInterval = 3600 if lasting else 0
+        self.client.connect(HOST, port, clean_start=False, properties=session)
         self.client.subscribe(topics, qos=1)
         self.client.loop_start()
         assert subscribed.wait(20)
@@ -139,6 +151,16 @@ class Listener:
     def close(self):
         self.client.disconnect()
         self.client.loop_stop()
+
+    def leave(self):
+        """Stop subscribing, take what is on its way, and close."""
+        done = threading.Event()
+        self.client.on_unsubscribe = lambda *_: done.set()
+        self.client.unsubscribe(self.topics)
+        assert done.wait(20)
+        self.client.subscribe("test/sync", qos=1)
+        self.sync()
+        self.close()
 
     def publish(self, topic, payload, retain=False):
         self.client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(20)

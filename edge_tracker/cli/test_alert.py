@@ -3,15 +3,11 @@
 import argparse
 import logging
 
-import msgspec
-
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.outputs.mqtt import topics
-from edge_tracker.outputs.mqtt.probe import publish_once
-from edge_tracker.records import payloads
-from edge_tracker.records.outbox import clock_seq
-from edge_tracker.rules.events import Event
+from edge_tracker.outputs.mqtt.endpoint import BrokerError
+from edge_tracker.outputs.mqtt.probe import deliver_test_alert
 from edge_tracker.service.local import Message, NotRunning, ask
 
 log = logging.getLogger(__name__)
@@ -30,10 +26,19 @@ def run(args: argparse.Namespace, config: Config) -> int:
         if not config.mqtt.host:
             raise
         log.warning("edge-tracker is not running, so this tests the broker alone")
-        alert = payloads.stamped(payloads.event_fields(Event("test", 0.0), clock_seq(), None), config.device_id)
-        publish_once(config, topics.ALERT, msgspec.json.encode(alert))
-        print(f"the broker accepted the test alert on {topics.path(config, topics.ALERT)}")
+        _test_broker(config)
     return 0
+
+
+def _test_broker(config: Config) -> None:
+    try:
+        deliver_test_alert(config)
+    except BrokerError as error:
+        if error.cause != "unheard":
+            raise
+        print(f"the broker accepted the test alert, but {error}")
+    else:
+        print(f"the broker accepted the test alert on {topics.path(config, topics.ALERT)}")
 
 
 def _tell(answer: Message) -> None:
@@ -43,7 +48,7 @@ def _tell(answer: Message) -> None:
     if broker is None:
         print("no broker is configured, so the daemon printed the test alert")
     elif answer["accepted"]:
-        print(f"{broker} accepted the test alert")
+        print(f"{broker} accepted the test alert" + (f", but {faults['broker']}" if "broker" in faults else ""))
     else:
         raise EdgeTrackerError(f"the test alert waits in the outbox: {faults.get('broker', f'{broker} is slow')}")
     if "buzzer" in faults:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from edge_tracker.config.section import Section
+from edge_tracker.config.section import Conflict, Section
 
 PLAIN_PORT = 1883
 TLS_PORT = 8883
@@ -28,7 +28,7 @@ class Mqtt(Section, frozen=True):
         None
     )
     protocol: Annotated[
-        Literal["5", "3.1.1"], Meta(description="The MQTT version. On 3.1.1 a denied publish cannot be noticed.")
+        Literal["5", "3.1.1"], Meta(description="The MQTT version. Only 5 shows that nobody subscribes to the alerts.")
     ] = "5"
     tls: Annotated[bool, Meta(description="Encrypt the connection. The broker's certificate is always verified.")] = (
         False
@@ -80,27 +80,22 @@ class Mqtt(Section, frozen=True):
     def may_send_password(self) -> bool:
         return self.tls or self.allow_plaintext_password or self.host is None or _is_loopback(self.host)
 
-    def conflicts(self) -> list[tuple[str, str]]:
+    def conflicts(self) -> list[Conflict]:
         password = "password" if self.password is not None else "password_file" if self.password_file else ""
         host = self.host or ""
+        bare_host = "must be a bare name or address; the port goes in mqtt.port"
+        one_password = "cannot be set together with mqtt.password_file"
+        plain = ("tls", "host", "allow_plaintext_password")
         checks = [
-            (
-                "/" in host or " " in host or host.count(":") == 1,
-                "host",
-                "must be a bare name or address; the port goes in mqtt.port",
-            ),
-            (
-                password == "password" and self.password_file,
-                "password",
-                "cannot be set together with mqtt.password_file",
-            ),
-            (password and not self.username, password, "needs mqtt.username"),
-            (password and not self.may_send_password(), password, PLAIN_PASSWORD),
-            (self.ca_file and not self.tls, "ca_file", "needs mqtt.tls: true"),
-            (self.cert_file and not self.tls, "cert_file", "needs mqtt.tls: true"),
-            (self.key_file and not self.cert_file, "key_file", "needs mqtt.cert_file"),
+            ("/" in host or " " in host or host.count(":") == 1, Conflict("host", bare_host)),
+            (password == "password" and self.password_file, Conflict("password", one_password, ("password_file",))),
+            (password and not self.username, Conflict(password, "needs mqtt.username", ("username",))),
+            (password and not self.may_send_password(), Conflict(password, PLAIN_PASSWORD, plain)),
+            (self.ca_file and not self.tls, Conflict("ca_file", "needs mqtt.tls: true", ("tls",))),
+            (self.cert_file and not self.tls, Conflict("cert_file", "needs mqtt.tls: true", ("tls",))),
+            (self.key_file and not self.cert_file, Conflict("key_file", "needs mqtt.cert_file", ("cert_file",))),
         ]
-        return [(name, message) for broken, name, message in checks if broken]
+        return [conflict for broken, conflict in checks if broken]
 
 
 class Buzzer(Section, frozen=True):
@@ -125,9 +120,9 @@ class Buzzer(Section, frozen=True):
         _Pin | None, Meta(description="The GPIO number of a button, wired to ground, that acknowledges an alarm.")
     ] = None
 
-    def conflicts(self) -> list[tuple[str, str]]:
+    def conflicts(self) -> list[Conflict]:
         if self.pin is not None and self.pin == self.button_pin:
-            return [("button_pin", "must differ from buzzer.pin")]
+            return [Conflict("button_pin", "must differ from buzzer.pin", ("pin",))]
         return []
 
 

@@ -1,4 +1,4 @@
-"""The outbox's file: SQLite, laid out as docs/service.md describes."""
+"""The outbox's file: SQLite, laid out as docs/storage.md describes."""
 
 import fcntl
 import logging
@@ -28,6 +28,16 @@ FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError)  # the last when SQLite'
 PRIMARY_CODE = 0xFF  # the part of an extended result code that names its kind
 BUSY_TIMEOUT_S = 0.2
 PRIVATE_FOLDER = 0o700
+RESERVE_BYTES = 512 * 1024  # held free in the file, and as much in its journal, for alerts on a disk that has filled up
+# `secure_delete` makes SQLite write the pages that it frees, where it would otherwise leave a hole in the file.
+FREE_PAGES = f"""
+    PRAGMA secure_delete = ON;
+    BEGIN;
+    INSERT INTO notes VALUES ('reserve', zeroblob({RESERVE_BYTES}));
+    DELETE FROM notes WHERE name = 'reserve';
+    COMMIT;
+    PRAGMA secure_delete = FAST;
+"""
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +46,8 @@ class StoreError(Exception):
     """The file cannot be used just now."""
 
 
-class Alert(NamedTuple):
-    """A row. The payload is ready to send, and says `late`."""
+class Row(NamedTuple):
+    """A message, ready to send. An alert's payload says `late`."""
 
     seq: int
     urgency: int
@@ -45,7 +55,7 @@ class Alert(NamedTuple):
 
 
 class Contents(NamedTuple):
-    alerts: dict[int, Alert]
+    alerts: dict[int, Row]
     notes: dict[str, bytes]  # JSON
 
 
@@ -54,6 +64,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self.disk_full = False
         self._held = ExitStack()
         self._database: sqlite3.Connection | None = None
         self._stored = Contents({}, {})
@@ -90,6 +101,22 @@ class Store:
             database.executemany("REPLACE INTO alerts VALUES (?, ?, ?)", new)
             database.executemany("REPLACE INTO notes VALUES (?, ?)", wanted.notes.items() - notes.items())
         self._stored = wanted
+        self.disk_full = not self._reserve(database)
+
+    def _reserve(self, database: sqlite3.Connection) -> bool:
+        """Top up the room that is held for alerts. Returns whether the disk has more to give."""
+        disk = os.statvfs(self.path)
+        if disk.f_bavail * disk.f_frsize < 2 * RESERVE_BYTES:
+            return False
+        with self.path.with_name(f"{FILE_NAME}-journal").open("ab") as journal:
+            if journal.tell() < RESERVE_BYTES:
+                os.posix_fallocate(journal.fileno(), 0, RESERVE_BYTES)
+        (free,) = database.execute(
+            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
+        ).fetchone()
+        if free < RESERVE_BYTES / 2:
+            database.executescript(FREE_PAGES)
+        return True
 
     def _open(self, found: Contents) -> sqlite3.Connection:
         self.close()
@@ -100,14 +127,15 @@ class Store:
         if version > VERSION:
             raise OSError(f"a newer edge-tracker wrote it (format {version})")
         # A rollback journal, unlike a write-ahead log, leaves the backlog readable on a full or read-only disk.
-        database.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA cache_size = 64;")
+        # One that persists keeps its room on the disk.
+        database.executescript("PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA cache_size = 64;")
         if version < VERSION:
             database.executescript(TABLES)
         for name, value in database.execute("SELECT name, CAST(value AS BLOB) FROM notes"):
             if _is_json(value):
                 found.notes[name] = value
         for row in database.execute("SELECT seq, urgency, CAST(payload AS BLOB) FROM alerts"):
-            alert = Alert(*row)
+            alert = Row(*row)
             if isinstance(alert.seq, int) and isinstance(alert.urgency, int) and _is_json(alert.payload):
                 found.alerts[alert.seq] = alert
         self._database, self._stored = database, Contents(dict(found.alerts), dict(found.notes))

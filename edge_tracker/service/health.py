@@ -4,7 +4,8 @@ import time
 from collections import deque
 from pathlib import Path
 
-from edge_tracker.records.payloads import Payload, clock_synced
+from edge_tracker.records.clock import clock_synced
+from edge_tracker.records.payloads import Payload
 
 __all__ = ["Load", "clock_synced", "temperature_c", "undervoltage"]
 

@@ -68,6 +68,7 @@ def says(words, outcome, *phrases):
 def test_a_sound_set_up_passes(doctor, video, model, tmp_path):
     with Broker(tmp_path, password="right", tls=True) as broker:
         login = [f"mqtt.username={USER}", "mqtt.password=right", "mqtt.tls=true", f"mqtt.ca_file={broker.ca_file}"]
+        broker.listen()
         code, found = doctor(video(), model, *broker.settings, *login)
         assert broker.retained() == {}
     assert code == 0

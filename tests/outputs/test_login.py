@@ -1,14 +1,13 @@
 """Passwords, TLS and access rules, against a real Mosquitto."""
 
 import logging
-import signal
+import subprocess
 from contextlib import contextmanager
 
 import pytest
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.errors import ConfigError
-from edge_tracker.outputs.mqtt import session
 from edge_tracker.outputs.mqtt.endpoint import BrokerError, Endpoint
 from edge_tracker.outputs.mqtt.probe import probe_broker
 from edge_tracker.outputs.mqtt.publisher import Publisher
@@ -86,6 +85,25 @@ def test_the_brokers_certificate_is_verified(tmp_path):
         assert cause(*trusted, f"mqtt.port={broker.open_port}") == "protocol"
 
 
+# As in mosquitto-tls(7): the authority has no key usage, and the server's certificate only a common name.
+MOSQUITTO_RECIPE = """
+    openssl req -new -x509 -days 2 -extensions v3_ca -keyout ca.key -out ca.crt -nodes -subj /CN=authority
+    openssl genrsa -out server.key 2048
+    openssl req -out server.csr -key server.key -new -subj /CN=localhost
+    openssl x509 -req -in server.csr -CA ca.crt -CAkey ca.key -CAcreateserial -out server.crt -days 2
+"""
+
+
+def test_an_authority_made_by_mosquittos_recipe_is_trusted_and_nothing_else(tmp_path):
+    subprocess.run(["sh", "-ec", MOSQUITTO_RECIPE], cwd=tmp_path, check=True, capture_output=True)
+    stranger, _ = make_certificate(tmp_path, "stranger")
+    with Broker(tmp_path, listener=[f"certfile {tmp_path}/server.crt", f"keyfile {tmp_path}/server.key"]) as broker:
+        trusted = [*broker.settings, "mqtt.host=localhost", "mqtt.tls=true", f"mqtt.ca_file={tmp_path}/ca.crt"]
+        assert cause(*trusted) is None
+        assert cause(*trusted, f"mqtt.ca_file={stranger}") == "certificate"
+        assert cause(*trusted, "mqtt.host=127.0.0.1") == "certificate"
+
+
 def test_a_client_certificate(tmp_path):
     certificate, key = make_certificate(tmp_path, "cab-7")
     with Broker(tmp_path, tls=True, client_ca=certificate) as broker:
@@ -99,17 +117,16 @@ def test_a_refused_login_is_logged_once_and_without_the_password(tmp_path, caplo
     caplog.set_level(logging.DEBUG)
     with Broker(tmp_path, password="other") as broker:
         with publishing(config(*broker.settings, f"mqtt.username={USER}", f"mqtt.password={PASSWORD}")):
-            until(lambda: (broker.folder / "log").read_text().count("not authorised") > 1)
+            until(lambda: broker.log().count("not authorised") > 1)
         assert caplog.text.count("refused the login") == 1 and PASSWORD not in caplog.text
 
 
-def test_a_denied_alert_is_reported_and_kept_until_it_is_allowed(tmp_path, monkeypatch):
-    monkeypatch.setattr(session, "DENIED_RETRY_S", 0.1)
+def test_a_denied_alert_is_reported_and_kept_until_it_is_allowed(tmp_path):
     with Broker(tmp_path, acl="topic write edge-tracker/cab-7/availability\n") as broker:
         assert cause(*broker.settings) == "denied"
         with publishing(config(*broker.settings)) as (publisher, receipt):
             assert "denied publishing to edge-tracker/cab-7/alert" in until(lambda: publisher.fault)
             assert not receipt.is_set()
-            (broker.folder / "acl").write_text("topic write edge-tracker/cab-7/#\n")
-            broker.process.send_signal(signal.SIGHUP)
+            broker.listen()
+            broker.allow("topic write edge-tracker/cab-7/#\n")
             assert receipt.wait(20) and publisher.fault is None

@@ -37,7 +37,10 @@ def add(box, *names):
 
 
 def taken(box, backlog=10_000):
-    return [(alert["event_type"], alert["late"]) for alert in (json.loads(payload) for _, payload in box.take(backlog))]
+    return [
+        (alert["event_type"], alert["late"])
+        for alert in (json.loads(payload) for _, payload in box.alerts.take(backlog))
+    ]
 
 
 def test_a_fresh_alert_goes_before_the_backlog_even_when_there_is_no_room(reopen):
@@ -50,12 +53,12 @@ def test_a_fresh_alert_goes_before_the_backlog_even_when_there_is_no_room(reopen
     assert taken(box) == [("eyes_opened", True), ("drowsy", True)]
 
 
-def test_an_alert_leaves_only_when_accepted(reopen):
+def test_an_alert_leaves_only_when_settled(reopen):
     box = reopen()
     add(box, "microsleep", "sleep", "unresponsive")
-    (first, _), (second, _), _ = box.take(0)
-    box.settle(first, accepted=True)
-    box.settle(second, accepted=False)
+    (first, _), (second, _), _ = box.alerts.take(0)
+    box.alerts.settle(first)
+    box.alerts.put_back([second])
     assert taken(box) == [("sleep", True)]
     box.take_back()
     assert taken(box) == taken(reopen()) == [("sleep", True), ("unresponsive", True)]
@@ -94,7 +97,7 @@ def test_what_can_be_read_of_a_damaged_file_is_kept(reopen, tmp_path):
     add(box, *["sleep"] * 1000)
     box.close(10)
     with (tmp_path / store.FILE_NAME).open("r+b") as file:
-        file.seek(-8192, 2)
+        file.seek(file.read().index(b'"seq":%d' % list(box.alerts.rows)[900]))
         file.write(b"\xff" * 8192)
     box = reopen()
     salvaged = len(box)

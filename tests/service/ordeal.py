@@ -3,12 +3,13 @@
 import math
 import random
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
 import time
 from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import msgspec
 
@@ -16,6 +17,29 @@ from tests.broker import Broker, until
 from tests.service.scripted import spawned
 
 BROKER_FAULTS = ("down", "frozen", "restarted", "sound")
+DISK_BYTES = 4 * 1024 * 1024
+
+
+@contextmanager
+def small_disk(folder):
+    """A file system of its own, mounted on `folder`. Raises PermissionError without the right to mount."""
+    folder.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", f"size={DISK_BYTES}", "tmpfs", folder], capture_output=True
+    ).returncode:
+        raise PermissionError("mounting a small disk needs root, or `unshare -Urm`")
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def fill(disk):
+    """Take every byte that is left, as a runaway log would."""
+    with suppress(OSError), (disk / "filler").open("ab", buffering=0) as filler:
+        while True:
+            filler.write(bytes(4096))
+    assert shutil.disk_usage(disk).free == 0
 
 
 def stored_ids(state_dir):
@@ -23,9 +47,13 @@ def stored_ids(state_dir):
         return {msgspec.json.decode(payload)["id"] for (payload,) in database.execute("SELECT payload FROM alerts")}
 
 
-def ordeal(folder, alerts, seed):
-    """Each life of the daemon meets one fault of the broker's, and ends by SIGKILL or, every third, by SIGTERM."""
-    chance, state_dir, log = random.Random(seed), folder / "state", folder / "daemon.log"
+def ordeal(folder, alerts, seed, disk=None):
+    """Each life of the daemon meets one fault of the broker's, and ends by SIGKILL or, every third, by SIGTERM.
+
+    The subscriber keeps no session, and comes back late whenever the broker has been away. If the state is on a `disk`,
+    that is full from the second life on.
+    """
+    chance, state_dir, log = random.Random(seed), (disk or folder) / "state", folder / "daemon.log"
     stored, stops_s, kills_at, lives = set(), [], [], Counter()
     log.touch()
 
@@ -36,15 +64,27 @@ def ordeal(folder, alerts, seed):
         return len(logged("raised"))
 
     with Broker(folder) as broker, log.open("a") as stderr:
-        heard = broker.listen()
-        settings = [*broker.settings, f"state_dir={state_dir}", "mqtt.keepalive_s=2"]
+        settings = [*broker.settings, "device_id=cab-7", f"state_dir={state_dir}", "mqtt.keepalive_s=2"]
+
+        def subscribe():
+            broker.listen(lasting=False)
+
+        def stop_broker():
+            """The subscriber leaves first, with all that it was sent: a broker that dies holding a message loses it."""
+            broker.listeners[-1].leave()
+            broker.stop()
+
+        subscribe()
         while raised() < alerts or lives.total() < len(BROKER_FAULTS):
             fault, before = BROKER_FAULTS[lives.total() % len(BROKER_FAULTS)], raised()
             gentle = lives.total() % 3 == 1
+            if disk and lives.total():
+                fill(disk)
             lives["SIGTERM" if gentle else "SIGKILL"] += 1
             with ExitStack() as mend:
                 if fault == "down":
-                    broker.stop()
+                    stop_broker()
+                    mend.callback(subscribe)
                     mend.callback(broker.start)
                 daemon = mend.enter_context(spawned("dozing", settings, speed=40, stderr=stderr))
                 until(lambda: raised() > before + 2)  # noqa: B023 - called at once
@@ -52,9 +92,12 @@ def ordeal(folder, alerts, seed):
                     broker.freeze()
                     mend.callback(broker.thaw)
                 elif fault == "restarted":
-                    broker.stop()
+                    stop_broker()
                     time.sleep(chance.uniform(0, 0.5))
                     broker.start()
+                    until(lambda: "cab-7" in broker.log().rpartition(" running")[2])
+                    time.sleep(chance.uniform(0.2, 1))
+                    subscribe()
                 time.sleep(chance.uniform(0, 1))
                 asked = time.monotonic()
                 daemon.send_signal(signal.SIGTERM if gentle else signal.SIGKILL)
@@ -67,11 +110,11 @@ def ordeal(folder, alerts, seed):
 
         with spawned("absent", settings, speed=0.1, stderr=subprocess.DEVNULL):
             until(lambda: not stored_ids(state_dir))
-        until(heard.client.is_connected)
-        heard.sync()
+        broker.listeners[-1].sync()
 
-    arrived = {alert["id"] for alert in heard.on("alert")}
-    numbers = {alert["seq"] for alert in heard.on("alert")}
+    heard = [alert for subscriber in broker.listeners for alert in subscriber.on("alert")]
+    arrived = {alert["id"] for alert in heard}
+    numbers = {alert["seq"] for alert in heard}
     lost_at = [float(at) for _, seq, at in logged("raised") if int(seq) not in numbers]
     # An alert is lost only if a kill comes before its write has finished.
     ages_s = [min((kill - at for kill in kills_at if kill > at), default=math.inf) for at in lost_at]
@@ -84,8 +127,8 @@ def ordeal(folder, alerts, seed):
         "stored_but_lost": len(stored - arrived),
         "killed_unstored": len(lost_at),
         "oldest_unstored_ms": round(1000 * max(ages_s, default=0), 1),
-        "late": len({alert["id"] for alert in heard.on("alert", late=True)}),
-        "duplicates": len(heard.on("alert")) - len(arrived),
+        "late": len({alert["id"] for alert in heard if alert["late"]}),
+        "duplicates": len(heard) - len(arrived),
         "slowest_stop_s": round(max(stops_s), 2),
         "longest_frame_wait_ms": round(1000 * max(waits), 1),
     }

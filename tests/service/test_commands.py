@@ -101,12 +101,25 @@ def test_malformed_oversized_and_retained_commands_change_nothing(start, heard, 
     ]
     for payload in [*malformed, b'{"command": "pause"' + b" " * 1_000_000 + b"}"]:
         heard.publish(TOPIC, payload)
-    if protocol == "5":
-        heard.publish(TOPIC, '{"command": "pause"}', retain=True)
     assert obey(heard, "acknowledge")["ok"]
     assert len(heard.on("response", ok=False)) >= len(malformed)
     assert "reboot" in heard.wait("response", id="named")["error"]
     assert not heard.on("state", reasons=["paused"]) and heard.on("availability") == ["online"]
+
+
+@pytest.mark.parametrize("protocol", ["5", "3.1.1"])
+def test_a_command_retained_while_the_device_listens_is_not_obeyed_even_once(start, heard, protocol):
+    start("mqtt.commands=true", f"mqtt.protocol={protocol}")
+    heard.wait("state", level="awake")
+    pause, other = '{"command": "pause"}', '{"command": "pause", "duration_s": 60}'
+    for retained in ([pause], [pause], [other, pause], [other, ""]):
+        for payload in retained:
+            heard.client.publish(TOPIC, payload, qos=1, retain=True)
+        heard.sync()
+        assert obey(heard, "acknowledge")["ok"]
+    assert not heard.on("response", command="pause")
+    heard.publish(TOPIC, pause)
+    heard.wait("state", reasons=["paused"])
 
 
 def test_a_flood_of_commands_is_cut_off_and_alerts_still_go(start, camera, heard):

@@ -1,6 +1,27 @@
 """The board's readings, from files laid out as the kernel's are."""
 
+import ctypes
+
+from edge_tracker.records import clock
 from edge_tracker.service import health
+
+
+def test_the_clock_is_synced_once_the_kernel_says_so_whoever_set_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(clock, "TIMESYNCD_MARK", tmp_path / "absent")
+    monkeypatch.setattr(clock, "_seen_synced", False)
+    answers = []
+    for error_us in (16_000_000, 3500, 16_000_000):  # at boot, under chrony, and after a night without a network
+        monkeypatch.setattr(clock, "kernel_error_us", lambda error_us=error_us: error_us)
+        answers.append(health.clock_synced())
+    assert answers == [False, True, True]
+
+
+def test_the_kernels_error_bound_is_the_one_that_ntp_gettime_reads():
+    seconds_microseconds_and_bound = (ctypes.c_long * 16)()
+    if ctypes.CDLL(None).ntp_gettime(seconds_microseconds_and_bound) < 0:
+        assert clock.kernel_error_us() == clock.UNSET_ERROR_US
+    else:
+        assert abs(clock.kernel_error_us() - seconds_microseconds_and_bound[2]) < 100_000
 
 
 def test_temperature(monkeypatch, tmp_path):

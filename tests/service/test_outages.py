@@ -5,18 +5,29 @@ import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
-from edge_tracker.records import outbox, store
+from edge_tracker.records import queue, store
 from tests.broker import until
-from tests.service.ordeal import ordeal
+from tests.service.ordeal import ordeal, small_disk
 from tests.service.scripted import OPEN, SHUT, dozing
 
 
-def test_every_stored_alert_arrives(tmp_path):
-    result = ordeal(tmp_path, alerts=40, seed=1)
+@pytest.fixture
+def disk(tmp_path):
+    with ExitStack() as mounted:
+        try:
+            folder = mounted.enter_context(small_disk(tmp_path / "disk"))
+        except PermissionError as error:
+            pytest.skip(str(error))
+        yield folder
+
+
+@pytest.mark.parametrize("full_disk", [False, True])
+def test_every_stored_alert_arrives(tmp_path, request, full_disk):
+    result = ordeal(tmp_path, alerts=40, seed=1, disk=request.getfixturevalue("disk") if full_disk else None)
     assert result["found_stored"] > 0 and result["stored_but_lost"] == 0
     assert result["oldest_unstored_ms"] < 1000
     assert result["slowest_stop_s"] < 3  # with the broker frozen
@@ -24,7 +35,7 @@ def test_every_stored_alert_arrives(tmp_path):
 
 
 def test_the_backlog_comes_in_order_and_marked_late(start, broker, camera, heard, monkeypatch):
-    monkeypatch.setattr(outbox, "FRESH_S", 0.2)
+    monkeypatch.setattr(queue, "FRESH_S", 0.2)
     broker.stop()
     camera.script, camera.speed = dozing, 100
     daemon = start()

@@ -13,7 +13,17 @@ CREDENTIAL = "mqtt-password"
 CREDENTIAL_STORE = "/etc/credstore"  # where systemd takes it from, and so where a command in a shell finds it
 LONGEST_PASSWORD = 65_535  # bytes; MQTT's own limit
 
-Cause = Literal["unreachable", "login", "certificate", "protocol", "denied"]
+Cause = Literal[
+    "unreachable",
+    "login",
+    "certificate",
+    "protocol",
+    "retain",  # it allows no retained messages
+    "dropped",  # it ended a connection that it had accepted
+    "denied",
+    "unheard",  # it took the message, and had no subscriber for it
+    "unconfirmed",  # on MQTT 3.1.1, the message could not be read back
+]
 
 
 class BrokerError(EdgeTrackerError):
@@ -41,10 +51,10 @@ class Endpoint:
 
     def same_session(self, other: "Endpoint | None") -> bool:
         """Whether a connection made for `other` still serves."""
-        return other is not None and other._session() == self._session()
+        return other is self or (other is not None and other._session() == self._session())
 
     def _session(self) -> object:
-        return self.config.device_id, self.config.mqtt, self.password
+        return self.config.device_id, self.config.mqtt, self.config.vehicle.source == "mqtt", self.password
 
 
 def _password(mqtt: Mqtt) -> bytes | None:
@@ -72,6 +82,9 @@ def _tls_context(mqtt: Mqtt) -> ssl.SSLContext:
         context = ssl.create_default_context(cafile=mqtt.ca_file)
     except OSError as error:
         raise ConfigError(f"mqtt.ca_file: cannot use {mqtt.ca_file}: {error.strerror}") from error
+    # Python 3.13 turns this on, and it rejects an authority made as mosquitto-tls(7) says, for want of a key usage.
+    # The chain and the host name are verified without it.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if mqtt.cert_file:
         try:
             # Without a password, OpenSSL would wait at the terminal for an encrypted key's.

@@ -5,14 +5,19 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import msgspec
+from paho.mqtt.client import MQTTMessage
 
-from edge_tracker.outputs.mqtt import commands, home_assistant, topics
-from edge_tracker.outputs.mqtt.connection import Connection
+from edge_tracker.outputs.mqtt import home_assistant, topics
+from edge_tracker.outputs.mqtt.command_listener import CommandListener
+from edge_tracker.outputs.mqtt.commands import Command, Refusal
+from edge_tracker.outputs.mqtt.connection import Connection, OnAnswer, unless_retained
+from edge_tracker.outputs.mqtt.courier import Courier
 from edge_tracker.outputs.mqtt.endpoint import BrokerError
+from edge_tracker.outputs.mqtt.namesake import Namesake
 from edge_tracker.records import payloads
 from edge_tracker.records.outbox import Outbox
 
@@ -20,115 +25,141 @@ ONLINE = b"online"
 OFFLINE = b"offline"
 # Only a fresh alert may go past this many unanswered messages, so it finds room in paho's window of 20.
 WINDOW = 8
-DENIED_RETRY_S = 5.0
-COMMANDS_PER_S = 20
+ALERT_RETRY_S = 5.0
+ANNOUNCE_S = 30.0  # between repeats of what a broker that retains nothing would have kept
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class Waiting:
-    """What the frame loop has left to be sent, alerts aside."""
+class Desk:
+    """What passes between the frame loop and each connection in turn."""
 
-    messages: deque[tuple[topics.Topic, bytes]]
+    outbox: Outbox
+    on_command: Callable[[Command], None]
+    on_vehicle: Callable[[bytes], None]
+    messages: deque[tuple[topics.Topic, bytes]]  # to be sent now or never
     state: tuple[float, bytes] | None = None  # when it was true, and its payload
+    namesake: Namesake = field(default_factory=Namesake)
 
 
 class Session:
-    def __init__(
-        self, connection: Connection, outbox: Outbox, waiting: Waiting, on_command: Callable[[commands.Command], None]
-    ) -> None:
-        self._connection = connection
-        self._config = connection.endpoint.config
-        self._outbox = outbox
-        self._waiting = waiting
-        self._on_command = on_command
+    def __init__(self, connection: Connection, desk: Desk, first: bool) -> None:
+        """`first` is whether this run has had no connection before."""
+        self._connection, self._desk = connection, desk
+        self._config = config = connection.endpoint.config
+        self._alerts = Courier(connection, topics.ALERT, desk.outbox.alerts, ALERT_RETRY_S)
         self._denials: dict[str, str] = {}  # by topic
         self._state_sent: object = None
-        self._backlog_after = 0.0
-        self._commands_at = deque([-math.inf], maxlen=COMMANDS_PER_S)
-        self._discovery = home_assistant.discovery(self._config) if self._config.mqtt.home_assistant else {}
+        self._discovery: dict[str, bytes] = {}
+        self._announce_at = 0.0
+        self._confirm_at = math.inf
+        self._looking = first
+        if first:
+            connection.subscribe(topics.STATE._replace(qos=0), self._see_state, self._stop_looking)
+        if config.mqtt.commands:
+            CommandListener(connection, self._on_answer(topics.COMMAND), desk.on_command, self._refuse)
+        if config.vehicle.source == "mqtt":
+            connection.subscribe(topics.VEHICLE, unless_retained(desk.on_vehicle), self._on_answer(topics.VEHICLE))
+        self._announce()
+        if not connection.is_v5:
+            # 3.1.1 has no expiry, so the only state that it may keep is one that a dead device makes no lie of.
+            self._publish(topics.STATE, self._unknown("not_retained"))
 
     @property
     def fault(self) -> str | None:
-        denials = dict(self._denials)
-        return denials.get(topics.ALERT.name) or next(iter(denials.values()), None)
+        if trouble := self._alerts.trouble:
+            return str(trouble)
+        return next(iter(dict(self._denials).values()), None)
 
-    def greet(self) -> None:
-        if self._config.mqtt.commands:
-            self._connection.subscribe(topics.COMMAND, partial(self._answered, topics.COMMAND))
-        self._publish(topics.AVAILABILITY, ONLINE)
-        if not self._connection.is_v5:
-            # 3.1.1 has no expiry, so the only state that it may keep is one that a dead device makes no lie of.
-            self._publish_unknown("not_retained")
-
-    def exchange(self) -> None:
-        """Send whatever is due, most urgent first, and hand on the commands that have come."""
+    def exchange(self) -> float:
+        """Send whatever is due, most urgent first. Returns when to come back, if nothing happens before."""
         connection = self._connection
         # Half of the window is left to the rest, or a long backlog would hold `state` up.
-        self._send_alerts(WINDOW // 2 - connection.unanswered if time.monotonic() > self._backlog_after else 0)
-        self._hear()
-        self._send_state()
+        self._alerts.send(WINDOW // 2 - connection.unanswered)
+        state_due = self._send_state()
         self._send_messages()
+        now = time.monotonic()
+        if now >= self._announce_at:
+            self._announce()
+        elif now >= self._confirm_at:
+            self._say_online()
         while self._discovery and connection.unanswered < WINDOW:
             path, payload = self._discovery.popitem()
-            delivery = home_assistant.DELIVERY
-            connection.publish_at(path, delivery, payload, partial(self._answered, delivery))
+            connection.publish_at(path, home_assistant.DELIVERY, payload, self._on_answer(home_assistant.DELIVERY))
+        return min(self._alerts.due, state_due, self._announce_at, self._confirm_at)
 
     def part(self) -> None:
         """A clean disconnect sends no will, so say all that it would."""
-        self._send_alerts(backlog=0)
+        self._alerts.send(backlog=0)
         self._send_messages()
-        self._publish_unknown("stopped")
+        self._publish(topics.STATE, self._unknown("stopped"))
         self._publish(topics.AVAILABILITY, OFFLINE)
         while self._connection.unanswered:
             self._connection.poll()
 
-    def _send_alerts(self, backlog: int) -> None:
-        for seq, payload in self._outbox.take(backlog):
-            self._connection.publish(topics.ALERT, payload, partial(self._settle, seq))
+    def _announce(self) -> None:
+        self._say_online()
+        if self._config.mqtt.home_assistant:
+            self._discovery = home_assistant.discovery(self._config)
+        self._announce_at = math.inf if self._connection.retains else time.monotonic() + ANNOUNCE_S
 
-    def _settle(self, seq: int, denial: BrokerError | None) -> None:
-        self._answered(topics.ALERT, denial)
-        self._outbox.settle(seq, accepted=denial is None)
-        if denial:
-            self._backlog_after = time.monotonic() + DENIED_RETRY_S
+    def _say_online(self) -> None:
+        """On 3.1.1 this is also the harmless way to learn whether anything can be read back."""
+        self._confirm_at = math.inf
+        if self._connection.confirms:
+            self._publish(topics.AVAILABILITY, ONLINE)
+        else:
+            self._connection.deliver(topics.AVAILABILITY, ONLINE, self._read_back)
 
-    def _send_state(self) -> None:
-        state = self._waiting.state
+    def _read_back(self, doubt: BrokerError | None) -> None:
+        self._answered(topics.AVAILABILITY, doubt)
+        if doubt:
+            self._confirm_at = time.monotonic() + ALERT_RETRY_S
+
+    def _see_state(self, message: MQTTMessage) -> None:
+        if message.retain and b'"stopped"' not in message.payload:
+            self._desk.namesake.displaced()
+
+    def _stop_looking(self, _: object) -> None:
+        self._connection.unsubscribe(topics.STATE, lambda _: setattr(self, "_looking", False))
+
+    def _send_state(self) -> float:
+        """Returns when a state that has to wait may go."""
+        state, namesake = self._desk.state, self._desk.namesake
         if state is None or state is self._state_sent or self._connection.unanswered >= WINDOW:
-            return
-        self._state_sent = state
+            return math.inf
         made_at, payload = state
-        left_s = round(made_at + topics.state_lifetime_s(self._config) - time.monotonic())
+        now = time.monotonic()
+        # On a topic that two devices share, only an alarm is true of whichever of them the reader has in mind.
+        in_doubt = self._looking or namesake.found or now < namesake.suspected_until
+        if in_doubt and msgspec.json.decode(payload)["level"] != "asleep":
+            if not namesake.found:
+                return math.inf if self._looking else namesake.suspected_until
+            payload = self._unknown("shared_device_id")
+        self._state_sent = state
+        left_s = round(made_at + topics.state_lifetime_s(self._config) - now)
         if left_s > 0:
             self._publish(topics.STATE._replace(retain=self._connection.is_v5), payload, left_s)
+        return math.inf
 
     def _send_messages(self) -> None:
-        messages, connection = self._waiting.messages, self._connection
+        messages, connection = self._desk.messages, self._connection
         while messages and connection.unanswered < WINDOW and not connection.congested:
             self._publish(*messages.popleft())
 
-    def _hear(self) -> None:
-        for message in self._connection.received:
-            now = time.monotonic()
-            if message.retain or not message.payload or now - self._commands_at[0] < 1:
-                continue
-            self._commands_at.append(now)
-            parsed = commands.parse(message.payload)
-            if isinstance(parsed, commands.Command):
-                self._on_command(parsed)
-            else:
-                refusal = payloads.stamped(msgspec.structs.asdict(parsed), self._config.device_id)
-                self._waiting.messages.append((topics.RESPONSE, msgspec.json.encode(refusal)))
-        self._connection.received.clear()
+    def _refuse(self, refusal: Refusal) -> None:
+        response = payloads.stamped(msgspec.structs.asdict(refusal), self._config.device_id)
+        self._desk.messages.append((topics.RESPONSE, msgspec.json.encode(response)))
 
-    def _publish_unknown(self, reason: str) -> None:
-        state = payloads.stamped(payloads.unknown_state_fields(reason), self._config.device_id)
-        self._publish(topics.STATE, msgspec.json.encode(state))
+    def _unknown(self, reason: str) -> bytes:
+        return msgspec.json.encode(payloads.stamped(payloads.unknown_state_fields(reason), self._config.device_id))
 
     def _publish(self, topic: topics.Topic, payload: bytes, expiry_s: int = 0) -> None:
-        self._connection.publish(topic, payload, partial(self._answered, topic), expiry_s)
+        self._connection.publish(topic, payload, self._on_answer(topic), expiry_s)
+
+    def _on_answer(self, topic: topics.Topic) -> OnAnswer:
+        return partial(self._answered, topic)
 
     def _answered(self, topic: topics.Topic, denial: BrokerError | None) -> None:
         if denial is None:

@@ -22,6 +22,7 @@ AVAILABILITY = Topic("availability", 1, True)
 HEALTH = Topic("health", 0, True)
 TELEMETRY = Topic("telemetry", 0, False)
 COMMAND = Topic("command", 1, False)
+VEHICLE = Topic("vehicle", 0, False)
 RESPONSE = Topic("response", 1, False)
 
 
