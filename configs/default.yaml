@@ -169,7 +169,7 @@ mqtt:
   host: null
   # Unset: 1883, or 8883 with TLS.
   port: null
-  # The MQTT version. On 3.1.1 a denied publish cannot be noticed.
+  # The MQTT version. Only 5 shows that nobody subscribes to the alerts.
   protocol: '5'
   # Encrypt the connection. The broker's certificate is always verified.
   tls: false
