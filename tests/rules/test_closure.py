@@ -236,7 +236,7 @@ def test_lids_that_hover_at_the_threshold_are_weak_evidence():
     """Just under it for two frames in three, and clearly over it for the third."""
     run = Timeline(noise=0).play(2)
     for _ in range(60):
-        run.play(2 / 30, lids=0.243).play(1 / 30, lids=0.32)
+        run.play(2 / 30, lids=0.249).play(1 / 30, lids=0.32)
     assert run.alarms == []
 
 
