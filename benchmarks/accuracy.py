@@ -15,8 +15,8 @@ from benchmarks.scoring import Labels, figure, tallies
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.tracking import networks
+from edge_tracker.watcher import Watcher
 from training.people import KEPT_OUT
 
 
@@ -25,9 +25,9 @@ def read_labels(folder: Path) -> dict[Path, Labels]:
 
 
 def judge(clip: Path, labels: Labels, config: Config, degrade: str = "none") -> list[tuple[str, Counter]]:
-    pipeline = Pipeline(config)
+    watcher = Watcher(config)
     with VideoFile(clip, config.camera.rotate) as video:
-        events = [event for frame in DEGRADATIONS[degrade](video) for event in pipeline.process(frame)]
+        events = [event for frame in DEGRADATIONS[degrade](video) for event in watcher.see(frame).events]
     return list(tallies(events, labels))
 
 

@@ -20,7 +20,7 @@ from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
 from edge_tracker.frame import Frame
-from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.watcher import Watcher
 
 PEERS = ("mediapipe-refined", "mediapipe-plain", "dlib")
 PASSES, MOST_FRAMES = 3, 1200
@@ -31,9 +31,9 @@ def ours(frames: list[Frame], config: Config) -> tuple[float, float]:
     """The mean and the slowest frame, in microseconds."""
     passes = []
     for _ in range(PASSES):
-        pipeline, stamps = Pipeline(config), []
+        watcher, stamps = Watcher(config), []
         for frame in frames:
-            pipeline.process(frame)
+            watcher.see(frame)
             stamps.append(time.process_time())
         passes.append(np.diff(stamps) * 1e6)
     return float(np.mean(passes, axis=1).min()), float(np.min(passes, axis=0).max())

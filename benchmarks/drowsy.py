@@ -12,21 +12,22 @@ from benchmarks.scoring import Labels
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
-from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.watcher import Watcher
 
 SIGNS = ("microsleep", "yawn", "nod", "drowsy")
 
 
 def add_clip(clip: Path, labels: Labels, config: Config, drowsy: Counter, alert: Counter) -> None:
-    pipeline = Pipeline(config)
+    watcher = Watcher(config)
     with VideoFile(clip) as video:
         for frame in video:
             tally = drowsy if any(a <= frame.t <= b for a, b in labels.get("looks_drowsy", [])) else alert
             tally["seconds"] += 1 / video.fps
-            for event in pipeline.process(frame):
+            result = watcher.see(frame)
+            for event in result.events:
                 tally[event.event_type] += 1
                 tally["blink_s"] += event.duration_s if event.event_type == "blink" else 0
-            if (openness := pipeline.monitor.openness) is not None:
+            if (openness := result.status.openness) is not None:
                 tally.update(seen=1, openness=openness, shut=int(openness < config.eyes.closed_threshold))
 
 

@@ -61,7 +61,7 @@ def main() -> int:
                 time.sleep(1)
     delays_ms = [1000 * (heard.at - source.offered_at[round(heard.value["t"] * DEMO_FPS)]) for heard in listener.heard]
     median, p99, worst = np.percentile(delays_ms, [50, 99, 100])
-    print(f"{len(delays_ms)} alerts with {daemon.pipeline.tracker.detector_name}")
+    print(f"{len(delays_ms)} alerts with {daemon.watcher.tracker.detector_name}")
     print(f"median {median:.2f} ms, 99th percentile {p99:.2f} ms, worst {worst:.2f} ms")
     return int(p99 >= TARGET_MS)
 

@@ -75,7 +75,7 @@ prepare_release() {
     # A newer numpy would break apt's picamera2.
     "$release/bin/pip" install -q --prefer-binary --no-warn-conflicts --find-links "${wheel%/*}" "${wheel}[plot]" \
         "numpy==$($PYTHON -Ic 'import numpy; print(numpy.__version__)')"
-    "$release/bin/python" -Ic 'import edge_tracker.service.pipeline' || fail "the new version does not load"
+    "$release/bin/python" -Ic 'import edge_tracker.watcher' || fail "the new version does not load"
     "$release/bin/$NAME" check-config >/dev/null || fail "mend the config and run this again; nothing has been changed"
 }
 

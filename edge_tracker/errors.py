@@ -15,3 +15,7 @@ class ConfigError(EdgeTrackerError):
 
 class CameraError(EdgeTrackerError):
     """A camera or video file that gives no usable frames."""
+
+
+class ImageError(EdgeTrackerError, TypeError, ValueError):
+    """Something that a program gave `Watcher` as a picture, and is not one."""

@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_a_folder_imports_only_from_those_above_it():
     table = (ROOT / "docs/architecture.md").read_text().partition("| beside it |")[0]
-    order = ["errors", "frame", *re.findall(r"^\| `(?!edge_tracker)(\w+)/` \|", table, re.MULTILINE)]
+    order = ["errors", "frame", "gpio", *re.findall(r"^\| `(?!edge_tracker)(\w+)(?:/|\.py)` \|", table, re.MULTILINE)]
     for path in ROOT.glob("edge_tracker/*/**/*.py"):
         folder = path.relative_to(ROOT).parts[1]
         imported = re.findall(r"^\s*(?:from|import) edge_tracker\.(\w+)", path.read_text(), re.MULTILINE)

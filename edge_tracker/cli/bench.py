@@ -12,8 +12,8 @@ import numpy as np
 from edge_tracker.cli.playback import for_simulation
 from edge_tracker.config.schema import Config
 from edge_tracker.frame import Frame
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.simulator import DEMO_FPS, Look, Person, background, demo_frames, demo_pose, noisy
+from edge_tracker.watcher import Watcher
 
 SECONDS = 15
 BATCH = 30  # frames drawn at a time, so that drawing neither fills a small board's memory nor empties its caches
@@ -33,13 +33,13 @@ def _scene(person: Person | None) -> Iterator[Frame]:
         yield Frame(noisy(image, rng), t)
 
 
-def _costs(pipeline: Pipeline, frames: Iterable[Frame]) -> list[float]:
+def _costs(watcher: Watcher, frames: Iterable[Frame]) -> list[float]:
     """Milliseconds of CPU for each frame but the first, which also sets up the detector."""
     costs, source = [], iter(frames)
     while batch := list(islice(source, BATCH)):
         for frame in batch:
             before = time.process_time()
-            pipeline.process(frame)
+            watcher.see(frame)
             costs.append((time.process_time() - before) * MILLISECONDS)
     return costs[1:]
 
@@ -53,9 +53,9 @@ def run(args: argparse.Namespace, config: Config) -> int:
     }
     print(f"{'scene':16}{'mean ms':>10}{'slowest ms':>12}{f'of a core at {DEMO_FPS} fps':>22}")
     for name, frames in scenes.items():
-        pipeline = Pipeline(config)
-        costs, detector = _costs(pipeline, frames), pipeline.tracker.detector_name
-        del pipeline  # or two would count toward the peak
+        watcher = Watcher(config)
+        costs, detector = _costs(watcher, frames), watcher.tracker.detector_name
+        del watcher  # or two would count toward the peak
         mean = statistics.fmean(costs)
         print(f"{name:16}{mean:10.3f}{max(costs):12.2f}{mean * DEMO_FPS / MILLISECONDS:22.1%}", flush=True)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / KIB_IN_MB

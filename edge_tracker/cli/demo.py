@@ -1,8 +1,8 @@
-"""`edge-tracker demo`: the simulated person through the pipeline."""
+"""`edge-tracker demo`: the simulated person through the watcher."""
 
 import argparse
 
-from edge_tracker.cli.playback import Recording, add_output_arguments, check_outputs, for_simulation, play
+from edge_tracker.cli.playback import Recording, add_output_arguments, for_simulation, outputs_of, play
 from edge_tracker.config.schema import Config
 from edge_tracker.simulator import DEMO_FPS, DEMO_SECONDS, demo_frames
 
@@ -12,10 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, config: Config) -> int:
-    check_outputs(args, config)
     play(
         Recording("the simulated person", demo_frames(), DEMO_SECONDS * DEMO_FPS, DEMO_FPS),
-        args,
+        outputs_of(args, config),
         for_simulation(config),
     )
     return 0

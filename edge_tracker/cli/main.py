@@ -23,6 +23,8 @@ COMMANDS = {
     "snapshot": "save the running daemon's view, with the mesh drawn on it",
     "test-alert": "send a test event along an alert's whole path",
     "acknowledge": "end a running alarm",
+    "pause": "hold back the alerts about the person for a while",
+    "resume": "end a pause",
     "bench": "measure what a frame costs on this machine",
     "models": "install the YuNet face detector",
 }

@@ -2,13 +2,15 @@
 
 import argparse
 import signal
+from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import partial
 
-from edge_tracker.config.loading import load_config
+from edge_tracker.config.reloading import Reloader
 from edge_tracker.config.schema import Config
+from edge_tracker.errors import ConfigError
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.local_server import LocalServer
+from edge_tracker.service.reloads import Reloads
 from edge_tracker.service.systemd import log_to_journal
 
 
@@ -19,15 +21,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, config: Config) -> int:
     log_to_journal()
     with ExitStack() as undo:
+        load = Reloader(args.config, args.set)
         daemon = Daemon(config)
-        reload = partial(daemon.reload, partial(load_config, args.config, args.set))
+        reloads = Reloads(daemon, load)
         handlers = {
             signal.SIGTERM: lambda *_: daemon.stop(),
             signal.SIGINT: lambda *_: daemon.stop(),
-            signal.SIGHUP: lambda *_: daemon.post(reload),
+            signal.SIGHUP: lambda *_: reloads.ask(),
         }
         for number, handler in handlers.items():
             undo.callback(signal.signal, number, signal.signal(number, handler))
+        if _changed(load, config):  # SIGHUP was ignored until now
+            reloads.ask()
         with closing(daemon), closing(LocalServer(daemon)):
             daemon.run()
     return 0
+
+
+def _changed(load: Callable[[], Config], config: Config) -> bool:
+    try:
+        return load() != config
+    except ConfigError:
+        return True

@@ -4,11 +4,11 @@ Every number is bounded to a range in which its rule can still fire: only an `_e
 The default timings follow summaries of Euro NCAP's driver monitoring protocol.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from edge_tracker.config.section import Section
+from edge_tracker.config.section import Conflict, Section
 
 
 class Eyes(Section, frozen=True):
@@ -30,6 +30,10 @@ class Eyes(Section, frozen=True):
     hidden_s: Annotated[
         float, Meta(ge=0.5, le=5, description="Seconds of a face with no readable eye before `eyes_hidden`.")
     ] = 1.5
+    use: Annotated[
+        Literal["auto", "left", "right"],
+        Meta(description="The eye to read, as the person would name it, for someone who has one working eye."),
+    ] = "auto"
 
 
 class Alerts(Section, frozen=True):
@@ -85,6 +89,14 @@ class Alerts(Section, frozen=True):
     ] = 0.5
     long_blinks: Annotated[int, Meta(ge=1, le=20, description="Long blinks in a minute that raise `drowsy`.")] = 4
 
+    heavy_lids_enabled: Annotated[bool, Meta(description="Let lids that stay low raise `drowsy`.")] = True
+    heavy_lids_openness: Annotated[
+        float, Meta(ge=0.2, le=0.7, description="Openness under which the lids count as heavy.")
+    ] = 0.45
+    heavy_lids_s: Annotated[
+        float, Meta(ge=10, le=55, description="Seconds of heavy lids in a minute that raise `drowsy`.")
+    ] = 40.0
+
     yawns_enabled: Annotated[bool, Meta(description="Report each `yawn`, and let yawns raise `drowsy`.")] = True
     yawn_opening: Annotated[
         float, Meta(ge=0.25, le=0.8, description="Gap between the lips in a yawn, over the distance between the eyes.")
@@ -108,19 +120,18 @@ class Alerts(Section, frozen=True):
         float, Meta(ge=5, le=600, description="Seconds watched with every sign clear of its limit before `recovered`.")
     ] = 30.0
 
-    def conflicts(self) -> list[tuple[str, str]]:
+    def conflicts(self) -> list[Conflict]:
         in_order = (
             ("microsleep_s", "sleep_s"),
             ("sleep_s", "unresponsive_s"),
             ("distracted_s", "distracted_total_s"),
         )
         faults = [
-            (first, f"must not be more than {second} ({getattr(self, second):g})")
+            Conflict(first, f"must not be more than {second} ({getattr(self, second):g})", (second,))
             for first, second in in_order
             if getattr(self, first) > getattr(self, second)
         ]
         if self.distracted_total_s >= self.distracted_window_s:
-            faults.append(
-                ("distracted_total_s", f"must be less than distracted_window_s ({self.distracted_window_s:g})")
-            )
+            message = f"must be less than distracted_window_s ({self.distracted_window_s:g})"
+            faults.append(Conflict("distracted_total_s", message, ("distracted_window_s",)))
         return faults

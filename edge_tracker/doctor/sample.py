@@ -10,9 +10,9 @@ from edge_tracker.config.schema import Config
 from edge_tracker.errors import CameraError
 from edge_tracker.frame import Frame, Image
 from edge_tracker.service import local
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.view import read_view
 from edge_tracker.tracking.face_state import FaceState
+from edge_tracker.watcher import Watcher
 
 LOOKS, LOOK_EVERY_S = 5, 0.5
 SETTLE_S = 0.9  # for the camera's exposure and the tracker
@@ -46,21 +46,21 @@ def from_service(config: Config, health: dict[str, Any]) -> Sample:
 
 def from_camera(config: Config) -> Sample:
     """Track as `run` does. Raises CameraError if there are no frames."""
-    pipeline = Pipeline(config)
+    watcher, face = Watcher(config), None
     with closing(open_live(config.camera)) as source:
         frame = first = _next_frame(source)
         sample, frames, steered = Sample(source.name), 0, first.t
         with suppress(EOFError):
             while len(sample.looks) < LOOKS:
-                pipeline.process(frame)
-                if (face := pipeline.face) and frame.t - steered >= STEER_EVERY_S:
+                face = watcher.see(frame).face
+                if face and frame.t - steered >= STEER_EVERY_S:
                     source.steer_exposure(face.x, face.y, face.size)
                     steered = frame.t
                 if frame.t - first.t >= SETTLE_S + len(sample.looks) * LOOK_EVERY_S:
-                    sample.looks.append((frame.image, face))
+                    sample.looks.append((frame.image.copy(), face))
                 frame = _next_frame(source)
                 frames += 1
-    sample.looks = sample.looks or [(frame.image, pipeline.face)]
+    sample.looks = sample.looks or [(frame.image.copy(), face)]
     sample.fps = frames / (frame.t - first.t) if frames else None
     return sample
 

@@ -8,11 +8,10 @@ from contextlib import ExitStack
 from typing import Any
 
 from edge_tracker.config import outputs
-from edge_tracker.rules.kinds import ALARM_ENDS
+from edge_tracker.gpio import open_gpiozero
+from edge_tracker.rules.kinds import ALARM_ENDS, KINDS
 
-# Seconds on and off. Each step of an alarm is more insistent than the last.
-RHYTHMS = {"microsleep": (0.25, 0.25), "sleep": (0.15, 0.1), "unresponsive": (0.45, 0.05)}
-CHIRP = (0.08, 0.12)
+CHIRP = (0.08, 0.12)  # seconds on and off
 CHIRPS = 2
 SQUARE_WAVE = 0.5  # the duty at which a passive buzzer is loudest
 BOUNCE_S = 0.05
@@ -46,9 +45,8 @@ class Buzzer:
         """Start, change or stop the sound, as this alert calls for."""
         if self._output is None:
             return
-        if event_type in RHYTHMS:
+        if rhythm := KINDS[event_type].rhythm:
             self._alarmed = True
-            rhythm = RHYTHMS[event_type]
             self._output.blink(*rhythm, n=math.ceil(self.settings.limit_s / sum(rhythm)))
         elif event_type in ALARM_ENDS:
             self._alarmed = False
@@ -61,16 +59,22 @@ class Buzzer:
         self._output = None
 
     def _open(self, on_press: Callable[[], None]) -> None:
-        import gpiozero
+        gpiozero = open_gpiozero()
 
-        class PassiveBuzzer(gpiozero.PWMOutputDevice):  # type: ignore[misc]
+        class PassiveBuzzer(gpiozero.PWMOutputDevice):  # type: ignore[misc,name-defined]
             def _write(self, value: float) -> None:
-                super()._write(value * SQUARE_WAVE)  # `blink` knows only full duty, which is silence
+                if value:
+                    self.pin.frequency = tone_hz
+                    super()._write(SQUARE_WAVE)  # `blink` knows only full duty, which is silence
+                else:
+                    self.pin.frequency = None  # a software wave keeps waking the processor even at no duty
+                    super()._write(0)
 
         pin, active_high, tone_hz = self.settings.pin, self.settings.active_high, self.settings.tone_hz
         if pin is not None:
             if tone_hz:
                 output = PassiveBuzzer(pin, active_high=active_high, frequency=tone_hz)
+                output.off()
             else:
                 output = gpiozero.DigitalOutputDevice(pin, active_high=active_high)
             self._output = self._devices.enter_context(output)

@@ -2,27 +2,20 @@
 
 import uuid
 from datetime import UTC, datetime
-from pathlib import Path
 
+from edge_tracker.records.clock import clock_synced
 from edge_tracker.rules.events import Event
-from edge_tracker.rules.result import Status
-from edge_tracker.tracking.face_state import FaceState
+from edge_tracker.rules.kinds import ALARM_ENDS
+from edge_tracker.rules.result import Result, Status
 
 SCHEMA = 1
 DECIMALS = 3
-# systemd-timesyncd makes this file. Asking the kernel instead takes a system call that the unit forbids.
-CLOCK_SYNCED = Path("/run/systemd/timesync/synchronized")
 POSE_AND_ACTIONS = (
     *("pitch", "yaw", "roll", "x", "y", "size", "confidence"),
     *("jaw_drop", "lip_stretch", "lip_corner_depress", "upper_lip_raise", "brow_lower", "outer_brow_raise", "eyelid"),
 )
 
 Payload = dict[str, object]
-
-
-def clock_synced() -> bool:
-    """Whether the wall clock has been set from the network since boot."""
-    return CLOCK_SYNCED.exists()
 
 
 def new_id() -> str:
@@ -36,9 +29,19 @@ def stamped(fields: Payload, device: str | None) -> Payload:
     return {**rounded, "schema": SCHEMA, "device": device, "time": now, "clock_synced": clock_synced()}
 
 
+def alarm_of(event: Event, running: str | None) -> tuple[str | None, str | None]:
+    """The id of the alarm that the event belongs to, if any, and that of the alarm running after it."""
+    if event.kind.step:
+        running = running or new_id()
+        return running, running
+    return (running, None) if event.event_type in ALARM_ENDS else (None, running)
+
+
 def event_fields(event: Event, seq: int, alarm_id: str | None) -> Payload:
     alarm = {"alarm_id": alarm_id} if alarm_id else {}
-    return {**event.payload(), "id": new_id(), "seq": seq, **alarm, "late": False}
+    # A store that cannot be written has one alarm ended at every start. Subscribers see that as a repeated delivery.
+    event_id = str(uuid.uuid5(uuid.NAMESPACE_OID, alarm_id)) if alarm_id and event.by == "restart" else new_id()
+    return {**event.payload(), "id": event_id, "seq": seq, **alarm, "late": False}
 
 
 def state_fields(status: Status, alarm_id: str | None) -> Payload:
@@ -52,5 +55,6 @@ def unknown_state_fields(reason: str) -> Payload:
     return state_fields(Status("unknown", (reason,), None, None, None, 0.0, None, 0.0), None)
 
 
-def telemetry_fields(t: float, face: FaceState | None, openness: float | None) -> Payload:
+def telemetry_fields(result: Result) -> Payload:
+    t, face, openness = result.t, result.face, result.status.openness
     return {"t": t, "openness": openness, **{name: getattr(face, name) if face else None for name in POSE_AND_ACTIONS}}

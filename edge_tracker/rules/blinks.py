@@ -3,6 +3,9 @@
 from edge_tracker.config.rules import Eyes
 from edge_tracker.mesh.model import ORDINARY_LID
 from edge_tracker.rules.events import Event
+from edge_tracker.rules.findings import Findings
+from edge_tracker.rules.observation import Observation
+from edge_tracker.rules.policy import Policy
 
 # Readings are on the eye model's scale.
 TRACKED_SHARE = 0.5
@@ -31,9 +34,15 @@ class Blinks:
         self._bottom = 0.0
         self._peak = self._peak_t = 0.0  # the highest reading since the bottom
 
-    def update(self, t: float, reading: float, eyelid: float, eyes: Eyes) -> Event | None:
-        """The eye model reads a half-lowered lid as nearly open, so the tracker's `eyelid` is averaged in."""
-        reading += TRACKED_SHARE * (eyelid / ORDINARY_LID - reading)
+    def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        if seen.face is None or seen.reading is None or (found.shut and found.shut.alarm):
+            return
+        # The eye model reads a half-lowered lid as nearly open, so the tracker's lid is averaged in.
+        reading = seen.reading + TRACKED_SHARE * (seen.face.eyelid / ORDINARY_LID - seen.reading)
+        if blink := self._update(seen.t, reading, policy.eyes):
+            found.moments.append(blink)
+
+    def _update(self, t: float, reading: float, eyes: Eyes) -> Event | None:
         before, self._last_t = self._last_t, t
         dt = t - before
         if dt > LONGEST_GAP_S:

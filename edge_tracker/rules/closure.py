@@ -1,8 +1,20 @@
-"""Shut eyes, and the alarm that they raise."""
+"""Shut eyes, and the alarm that they raise.
+
+    open --eyes shut, or a slump--> closing --`microsleep_s`, with no excuse--> alarm
+
+Open eyes lead back from either. Losing sight of them leads back only from `closing`.
+"""
+
+from dataclasses import dataclass
 
 from edge_tracker.config.rules import Alerts, Eyes
-from edge_tracker.rules.events import Event
+from edge_tracker.rules.events import Cause
+from edge_tracker.rules.excuses import DOUBTFUL, INNOCENT, Budget
+from edge_tracker.rules.findings import Condition, Findings, Shut
 from edge_tracker.rules.kinds import ALARM_STEPS
+from edge_tracker.rules.observation import Observation
+from edge_tracker.rules.policy import Policy
+from edge_tracker.rules.saved import SavedAlarm
 
 CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
 STRAY_S = 0.15  # of open readings that a closure survives: one frame at 10 fps
@@ -10,97 +22,145 @@ PEEK_S, PEEK_SHARE = 0.33, 0.6  # a longer closure survives a peek of up to this
 REOPENING_S = 0.35  # of open eyes that end an alarm
 WELL_OPEN = 0.3  # over the threshold; lids that part less than this take longer to end an alarm
 GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
-SHORT_GAP_S = 0.4
+SHORT_GAP_S = 0.4  # a closure outlasts this much time out of view, or as much as was seen of it
+AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
+CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
+LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a blink
 ROUNDING_S = 1e-6
 
 
-class Closure:
-    """A closure lasts while the evidence for shut eyes outweighs that for open ones (a capped cumulative sum).
+@dataclass(slots=True)
+class Spell:
+    """One closure. It is `closing` while `steps` is 0, and an alarm after that."""
 
-    A stray frame does not end it, and noise on lowered lids does not sustain it. Once it has raised an alarm, nothing
-    but open eyes or an acknowledgement ends it.
-    """
+    start: float
+    last_shut: float
+    steps: int = 0
+    cause: Cause = "eyes_shut"
+    seen_s: float = 0.0  # for which the eyes were seen shut
+    frames: int = 0  # in which they were
+    evidence_s: float = 0.0  # for shut eyes over open ones: a capped cumulative sum
+    peeked_s: float = 0.0  # puts off the first step: lids that hover about the threshold are a glance down
+    excused: bool = False  # it is part of a yawn or a laugh
+    slumped: bool = False  # the eyes count as shut until they are seen again
+
+
+class Closure:
+    """A closure lasts while its evidence does: a stray frame does not end it, nor noise on lowered lids sustain it."""
 
     def __init__(self) -> None:
-        self.start: float | None = None
-        self.alarm: str | None = None
-        self.shut_s = 0.0  # for which the eyes were seen shut in this closure
-        self.excused = False  # it is part of a yawn or a laugh
-        self.delay_s = 0.0  # of the first step, set from outside
-        self._steps = 0
-        self._evidence_s = 0.0
-        self._last_shut = 0.0
-        self._peeked_s = 0.0  # which puts off the first step: lids that hover about the threshold are a glance down
-        self._slumped = False
+        self._spell: Spell | None = None  # None while the eyes are open
+        self._budget = Budget()
+        self._last_openness = 1.0
+        self._seen_open = False  # since the eyes were last out of sight or long shut
 
-    def seen(
-        self, t: float, dt: float, openness: float, plain: bool, hold_s: float, eyes: Eyes, alerts: Alerts
-    ) -> list[Event]:
-        threshold = eyes.closed_threshold + (eyes.reopen_margin if self.alarm else 0.0)
-        weight = max(-1.0, min((threshold - openness) / CLEAR_MARGIN, 1.0))
-        if not self.alarm:
-            most_s = STRAY_S if self.excused else max(STRAY_S, min(PEEK_SHARE * self.shut_s, PEEK_S))
-        else:
-            most_s = REOPENING_S
-            if weight < 0:
-                weight = -min((openness - threshold) / WELL_OPEN, 1.0) * (1.0 if plain else GLIMPSED)
-        self._evidence_s = min(self._evidence_s + weight * dt, most_s)
-        self._slumped = False
+    def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
+            self._out_of_view(seen, policy)
+        if seen.openness is not None:
+            self._in_view(seen, seen.openness, policy)
+        elif found.doubts:  # the eyes are out of sight for more than a moment
+            self._seen_open = False
+
+        spell = self._spell
+        if spell:
+            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0)
+        if spell and spell.steps:
+            span = {"start": spell.start, "duration_s": spell.last_shut - spell.start, "seen_shut_s": spell.seen_s}
+            for step in ALARM_STEPS[: spell.steps]:
+                found.hold(Condition(step, {"cause": spell.cause}, span))
+        elif not self._seen_open:
+            found.doubts.append("eyes_not_seen_open")
+
+    def acknowledge(self) -> None:
+        """Eyes that are still shut start a new closure."""
+        self._spell, self._seen_open = None, False
+
+    def restore(self, t: float, alarm: SavedAlarm) -> None:
+        steps = ALARM_STEPS.index(alarm.step) + 1
+        self._spell = Spell(t - alarm.lasted_s, t, steps, alarm.cause, alarm.seen_shut_s, evidence_s=REOPENING_S)
+
+    def _in_view(self, seen: Observation, openness: float, policy: Policy) -> None:
+        self._last_openness = openness
+        spell = self._spell
+        if spell is None:
+            if openness >= policy.eyes.closed_threshold:
+                self._seen_open = True
+                self._budget.refill(seen.dt)
+                return
+            spell = self._spell = Spell(seen.t, seen.t)
+
+        weight = _weight(spell, openness, seen.plain, policy.eyes)
+        spell.evidence_s = min(spell.evidence_s + weight * seen.dt, _most_evidence_s(spell))
+        spell.slumped = False
         if weight > 0:
-            if self.start is None:
-                self.start = t
-            self._last_shut = t
-            self.shut_s += dt
-            return self._escalate(t, t - self.start, hold_s, alerts)
-        if self._evidence_s > ROUNDING_S or self.start is None:
-            self._evidence_s = max(self._evidence_s, 0.0)
-            self._peeked_s -= weight * dt if self.start is not None else 0.0
-            return []
-        events = [Event("eyes_opened", t, self.start, self._last_shut - self.start)] if self.alarm else []
-        self.end()
-        return events
+            spell.last_shut = seen.t
+            spell.seen_s += seen.dt
+            spell.frames += 1
+            self._escalate(spell, seen.t - spell.start, seen, policy)
+        elif spell.evidence_s > ROUNDING_S:
+            spell.peeked_s -= weight * seen.dt
+        else:
+            self._spell, self._seen_open = None, True
+            return
+        if spell.seen_s > policy.alerts.microsleep_s and not spell.excused:
+            self._seen_open = False
 
-    def unseen(self, t: float, hold_s: float, alerts: Alerts) -> list[Event]:
-        """Carry on through a gap: for ever after an alarm or a slump, else for as long as the eyes were seen shut."""
-        if self.start is None:
-            return []
-        if self.alarm or self._slumped:
-            self._last_shut = t
-            return self._escalate(t, t - self.start, hold_s, alerts)
-        until = self._last_shut + max(self.shut_s, SHORT_GAP_S)
-        events = self._escalate(t, min(t, until) - self.start, hold_s, alerts)
-        if t > until and not self.alarm:
-            self.end()
-        return events
+    def _out_of_view(self, seen: Observation, policy: Policy) -> None:
+        if seen.exit and not (self._spell and self._spell.steps):
+            self._leave_view(seen, policy)
+        spell = self._spell
+        if spell is None:
+            return
+        if spell.steps or spell.slumped:
+            spell.last_shut = seen.t
+        until = spell.last_shut + max(spell.seen_s, SHORT_GAP_S)
+        self._escalate(spell, min(seen.t, until) - spell.start, seen, policy)
+        if seen.t > until and not spell.steps:
+            self._spell = None
 
-    def slump(self, t: float) -> None:
-        """Take the eyes as shut until they are seen again."""
-        if self.start is None:
-            self.start = t
-        self._slumped, self._evidence_s = True, max(self._evidence_s, STRAY_S)
+    def _leave_view(self, seen: Observation, policy: Policy) -> None:
+        """The eyes have just gone out of view, with no alarm running."""
+        closing = self._last_openness < policy.eyes.closed_threshold + CLOSING_MARGIN
+        if seen.exit == "turned_away" and self._spell and self._spell.seen_s < AWAY_BLINK_S:
+            self._spell = None
+        elif seen.exit == "dropped" and closing and policy.alerts.slump_enabled:
+            spell = self._spell = self._spell or Spell(seen.t, seen.t)
+            spell.slumped, spell.evidence_s = True, max(spell.evidence_s, STRAY_S)
 
-    def resume(self, t: float, step: str, shut_for_s: float) -> None:
-        self.start, self._last_shut = t - shut_for_s, t
-        self.alarm, self._steps = step, ALARM_STEPS.index(step) + 1
-        self._evidence_s = REOPENING_S
-
-    def end(self) -> None:
-        self.start = self.alarm = None
-        self.shut_s = self._evidence_s = self._peeked_s = 0.0
-        self._steps = 0
-        self.excused = self._slumped = False
-
-    def _escalate(self, t: float, lasted_s: float, hold_s: float, alerts: Alerts) -> list[Event]:
-        if not self.alarm:
-            self.excused = lasted_s < hold_s
-            early = lasted_s + ROUNDING_S < alerts.microsleep_s + max(self._peeked_s, self.delay_s)
-            if early or self.excused or not alerts.closure_enabled:
-                return []
+    def _escalate(self, spell: Spell, lasted_s: float, seen: Observation, policy: Policy) -> None:
+        alerts = policy.alerts
+        if not spell.steps:
+            if self._waits(spell, lasted_s, seen, alerts) or not policy.allows(ALARM_STEPS[0]):
+                return
+            spell.cause = "slump" if spell.slumped else "eyes_shut"
         limits = (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s)
-        events = []
-        while self._steps < len(limits) and lasted_s + ROUNDING_S >= limits[self._steps]:
-            self.alarm = step = ALARM_STEPS[self._steps]
-            self._steps += 1
-            self._evidence_s = REOPENING_S
-            events.append(Event(step, t))
-        return events
+        due = sum(lasted_s + ROUNDING_S >= limit for limit in limits)
+        if due > spell.steps:
+            spell.steps, spell.evidence_s = due, REOPENING_S
+
+    def _waits(self, spell: Spell, lasted_s: float, seen: Observation, alerts: Alerts) -> bool:
+        """Whether it is too soon for the first step."""
+        innocent = any(lasted_s < excuse(seen, alerts) for excuse in INNOCENT)
+        spell.excused = innocent and self._budget.spend(seen.dt, alerts)
+        if spell.excused or lasted_s + ROUNDING_S < alerts.microsleep_s + spell.peeked_s:
+            return True
+        if seen.flow == "few" and spell.frames < LEAST_FRAMES and not spell.slumped:
+            return True
+        doubtful = any(lasted_s + ROUNDING_S < excuse(seen, alerts) for excuse in DOUBTFUL)
+        return doubtful and self._budget.spend(seen.dt, alerts)
+
+
+def _weight(spell: Spell, openness: float, plain: bool, eyes: Eyes) -> float:
+    """What one frame says: from 1 for surely shut to -1 for surely open."""
+    above = openness - eyes.closed_threshold - (eyes.reopen_margin if spell.steps else 0.0)
+    if spell.steps and above > 0:
+        return -min(above / WELL_OPEN, 1.0) * (1.0 if plain else GLIMPSED)
+    return max(-1.0, min(-above / CLEAR_MARGIN, 1.0))
+
+
+def _most_evidence_s(spell: Spell) -> float:
+    """The cap on the evidence, which is how long open eyes take to end the closure."""
+    if spell.steps:
+        return REOPENING_S
+    return STRAY_S if spell.excused else max(STRAY_S, min(PEEK_SHARE * spell.seen_s, PEEK_S))

@@ -2,10 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS, KINDS, Kind
+from edge_tracker.rules.kinds import KINDS, Kind
 from edge_tracker.rules.vehicle import Position
-
-__all__ = ["ALARM_ENDS", "ALARM_STEPS", "Cause", "Event"]
 
 Cause = Literal["eyes_shut", "slump", "looking_away"]
 DECIMALS = 3

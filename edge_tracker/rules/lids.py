@@ -1,6 +1,7 @@
 """One reading from two eyes."""
 
 from edge_tracker.config.rules import Eyes
+from edge_tracker.rules.votes import Votes
 from edge_tracker.tracking.face_state import FaceState
 
 VISIBILITY_SMOOTHING_S = 0.2
@@ -19,6 +20,7 @@ class Lids:
         self._left = self._right = 0.0  # smoothed visibility
         self._use_left = self._use_right = False
         self._fresh = True
+        self._votes = Votes()
 
     def forget(self) -> None:
         """Take the next face's visibility as it comes."""
@@ -31,6 +33,15 @@ class Lids:
             rate, self._fresh = 1.0, False
         self._left = left = self._left + rate * (face.left_visible - self._left)
         self._right = right = self._right + rate * (face.right_visible - self._right)
+
+        votes = self._votes
+        if left > eyes.visible_threshold and right > eyes.visible_threshold:
+            votes.watch(face.left_open, face.right_open, dt)
+        # The person's own left eye is on the picture's right.
+        if eyes.use == "left" or (eyes.use == "auto" and votes.left.dead):
+            left = 0.0
+        elif eyes.use == "right" or votes.right.dead:
+            right = 0.0
 
         least = FAR_EYE_SHARE * (left if left > right else right)
         if least < eyes.visible_threshold:

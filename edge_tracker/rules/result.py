@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from edge_tracker.rules.events import Event
-from edge_tracker.rules.vehicle import Vehicle
+from edge_tracker.rules.vehicle import UNKNOWN, Vehicle
 from edge_tracker.tracking.face_state import FaceState
 
 Level = Literal["awake", "drowsy", "asleep", "unknown"]
@@ -30,3 +30,6 @@ class Result(NamedTuple):
     status: Status
     events: list[Event]
     vehicle: Vehicle  # with an absurd speed taken out, and the position too unless `vehicle.position` is set
+
+
+NOTHING_YET = Result(0.0, None, Status("unknown", ("no_face",), None, None, None, 0.0, None, 0.0), [], UNKNOWN)

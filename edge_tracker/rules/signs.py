@@ -1,70 +1,72 @@
-"""The signs of drowsiness over the last minutes: PERCLOS, long blinks, yawns, nods and microsleeps."""
+"""The signs of drowsiness over the last minutes: PERCLOS, long blinks, heavy lids, yawns, nods and microsleeps."""
 
 from edge_tracker.config.rules import Alerts
-from edge_tracker.rules.closure import Closure
 from edge_tracker.rules.events import Event
+from edge_tracker.rules.findings import Shut
+from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.timing import Window
 
 MINUTE_S = 60.0
 ENOUGH_SEEN_S = 30.0
 ORDINARY_BLINK_S = 0.4
+LOOKING_DOWN_DEG = 10.0  # under the usual pose, where lids are lowered to see
 
 
 class Signs:
     """Rates are weighted by time, and count only time in which the eyes were seen."""
 
     def __init__(self) -> None:
-        self._seen_s, self._shut_s, self._long_blinks = Window(), Window(), Window()
-        self._counts = {kind: Window() for kind in ("blink", "yawn", "nod", "microsleep")}
-        self._counted_s = 0.0  # of the present closure
-        self._long = False
-
-    @property
-    def seen_share(self) -> float:
-        return min(self._seen_s.total / MINUTE_S, 1.0)
-
-    @property
-    def perclos(self) -> float | None:
-        share = self._per_second(self._shut_s)
-        return None if share is None else min(share, 1.0)
-
-    @property
-    def blinks_per_minute(self) -> float | None:
-        rate = self._per_second(self._counts["blink"])
-        return None if rate is None else rate * MINUTE_S
+        self.perclos: float | None = None
+        self.blinks_per_minute: float | None = None
+        self.seen_share = 0.0
+        self._seen_s, self._shut_s, self._heavy_s = Window(), Window(), Window()
+        self._counts = {name: Window() for name in ("blink", "long_blink", "yawn", "nod", "microsleep")}
 
     def note(self, event: Event) -> None:
         if event.event_type in self._counts:
             self._counts[event.event_type].add(event.t)
 
-    def note_closure(self, t: float, closure: Closure, alerts: Alerts) -> None:
-        """Call on each frame of a closure, and on the one that ends it."""
-        if closure.shut_s < self._counted_s:
-            self._counted_s = 0.0
-        if closure.shut_s < alerts.long_blink_s:
-            self._long = False
-        elif not self._long and not closure.excused:
-            self._long = True
-            self._long_blinks.add(t)
-        if closure.shut_s >= ORDINARY_BLINK_S:
-            if not closure.excused:
-                self._shut_s.add(t, closure.shut_s - self._counted_s)
-            self._counted_s = closure.shut_s
+    def note_closure(self, t: float, before: Shut | None, now: Shut, alerts: Alerts) -> None:
+        """Take what a closure has added since the last frame."""
+        if now.excused:
+            return
+        if before is None or before.seen_s > now.seen_s:
+            before = Shut(0.0, excused=False, alarm=False)
+        if now.alarm and not before.alarm:
+            self._counts["microsleep"].add(t)
+        if now.seen_s >= alerts.long_blink_s and (before.seen_s < alerts.long_blink_s or before.excused):
+            self._counts["long_blink"].add(t)
+        if now.seen_s >= ORDINARY_BLINK_S:
+            self._shut_s.add(t, now.seen_s - (before.seen_s if before.seen_s >= ORDINARY_BLINK_S else 0.0))
+
+    def note_lids(self, seen: Observation, alerts: Alerts) -> None:
+        """Take one look at lids that are not in an alarm."""
+        if seen.openness is None or seen.reading is None or seen.head is None:
+            return
+        # Lids that were heavy from the start have been learned as this person's open, so the raw reading counts too.
+        if min(seen.openness, seen.reading) < alerts.heavy_lids_openness and seen.head.pitch_off < LOOKING_DOWN_DEG:
+            self._heavy_s.add(seen.t, seen.look_s)
 
     def measure(self, t: float, seen_s: float, alerts: Alerts) -> dict[str, float]:
-        """Add `seen_s` of watching, and give each sign that is present and switched on, as a share of its limit."""
+        """Add `seen_s` of watching, and give each sign that is switched on, as a share of its limit."""
         self._seen_s.add(t, seen_s)
-        for window in (self._seen_s, self._shut_s, self._long_blinks, self._counts["blink"]):
-            window.since(t - MINUTE_S)
-        oldest, enough = t - alerts.history_s, self._seen_s.total >= ENOUGH_SEEN_S
+        minute, history, counts = t - MINUTE_S, t - alerts.history_s, self._counts
+        watched_s, shut_s, blinks = (
+            self._seen_s.since(minute),
+            self._shut_s.since(minute),
+            counts["blink"].since(minute),
+        )
+        self.seen_share = min(watched_s / MINUTE_S, 1.0)
+        if watched_s < ENOUGH_SEEN_S:
+            self.perclos = self.blinks_per_minute = None
+        elif seen_s:  # with nobody in view the figures stand, rather than drift as the window empties
+            self.perclos, self.blinks_per_minute = min(shut_s / watched_s, 1.0), blinks / watched_s * MINUTE_S
         signs = (
             ("perclos", alerts.perclos_enabled, (self.perclos or 0.0) / alerts.perclos),
-            ("long_blinks", alerts.long_blinks_enabled and enough, self._long_blinks.total / alerts.long_blinks),
-            ("yawns", alerts.yawns_enabled, self._counts["yawn"].since(oldest) / alerts.yawns),
-            ("nods", alerts.nods_enabled, self._counts["nod"].since(oldest) / alerts.nods),
-            ("microsleeps", alerts.microsleeps_enabled, self._counts["microsleep"].since(oldest) / alerts.microsleeps),
+            ("long_blinks", alerts.long_blinks_enabled, counts["long_blink"].since(minute) / alerts.long_blinks),
+            ("heavy_lids", alerts.heavy_lids_enabled, self._heavy_s.since(minute) / alerts.heavy_lids_s),
+            ("yawns", alerts.yawns_enabled, counts["yawn"].since(history) / alerts.yawns),
+            ("nods", alerts.nods_enabled, counts["nod"].since(history) / alerts.nods),
+            ("microsleeps", alerts.microsleeps_enabled, counts["microsleep"].since(history) / alerts.microsleeps),
         )
-        return {name: share for name, enabled, share in signs if enabled and share}
-
-    def _per_second(self, window: Window) -> float | None:
-        return max(window.total, 0.0) / self._seen_s.total if self._seen_s.total >= ENOUGH_SEEN_S else None
+        return {name: share for name, enabled, share in signs if enabled}

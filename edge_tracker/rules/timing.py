@@ -13,7 +13,7 @@ class Latch:
         self._doubt_s = 0.0
         self._forgiveness = forgiveness  # seconds of doubt that one second of agreement takes away
 
-    def flips(self, evidence: bool, dt: float, on_s: float, off_s: float) -> bool:
+    def update(self, evidence: bool, dt: float, on_s: float, off_s: float) -> bool:
         """Weigh `dt` more seconds, and say whether the flag has just changed."""
         if evidence == self.on:
             if self._doubt_s:
@@ -45,5 +45,5 @@ class Window:
         buckets = self._buckets
         while buckets and buckets[0][0] < oldest:
             amount = buckets.popleft()[1]
-            self.total = self.total - amount if buckets else 0.0
+            self.total = max(self.total - amount, 0.0) if buckets else 0.0
         return self.total

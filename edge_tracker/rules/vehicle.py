@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, TypedDict
 
+FASTEST_KMH = 300.0  # anything more is a fault of the source
+
 
 class Position(TypedDict):
     """Degrees."""

@@ -1,7 +1,10 @@
-"""Yawns: a mouth held wider than speech opens it."""
+"""Yawns: a mouth that opens wider than speech opens it, stays so for a moment, and closes again."""
 
 from edge_tracker.config.rules import Alerts
 from edge_tracker.rules.events import Event
+from edge_tracker.rules.findings import Findings
+from edge_tracker.rules.observation import Observation, YawnPhase
+from edge_tracker.rules.policy import Policy
 from edge_tracker.tracking.face_state import FaceState
 
 # Shares of `alerts.yawn_opening`.
@@ -11,31 +14,43 @@ UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sing
 MOUTH_VISIBLE = 0.5
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 4.0
-LONGEST_S = 12.0  # a mouth that is open for longer just hangs open
+LONGEST_S = 12.0
 AFTERMATH_S = 1.0  # the eyes often open after the mouth has closed
+MOVED_SHARE, LEAST_MOVE = 0.1, 0.035  # of the gap, and in eye distances
+WIDENING_S, NARROWING_S = 0.6, 1.5  # for which such a move counts; a sleeper's jaw also falls, but does not rise
+HANGING_S = 3.0  # a mouth that has kept still for this long just hangs open
 
 
-class Yawns:
+class Gape:
     """A mouth that goes behind a hand while it is opening wide is taken to stay wide, for a while."""
 
     def __init__(self) -> None:
-        self.under_way = False  # shut eyes may be part of a yawn
         self._start: float | None = None
         self._wide_s = 0.0
         self._opening = 0.0  # when last seen, as a share of a yawn's
+        self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
-        self._under_way_until = float("-inf")
+        self._under_way_until = self._moving_until = float("-inf")
 
-    def update(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> Event | None:
+    def phase(self, t: float) -> YawnPhase | None:
+        """None unless a yawn may be under way."""
+        if t >= self._under_way_until or t >= self._moving_until + HANGING_S:
+            return None
+        return "moving" if t < self._moving_until else "at_its_widest"
+
+    def update(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> tuple[float, float] | None:
+        """Take one look. Gives the start and duration of a yawn that has just ended."""
         if face is not None and face.mouth_visible > MOUTH_VISIBLE:
             self._opening, self._seen_t = face.mouth_open * (UNLIKE + LIKE * face.yawning) / alerts.yawn_opening, t
+            self._note_move(t, face.mouth_open)
             wide = self._opening >= 1
         else:
             if t - self._seen_t > LONGEST_HIDDEN_S:
                 self._opening = 0.0
             wide = face is not None and self._opening >= BEYOND_SPEECH
+            if wide:  # a hand before the mouth is a waking movement
+                self._moving_until = t + NARROWING_S
 
-        event = None
         if self._opening >= PARTED:
             if self._start is None:
                 self._start, self._wide_s = t - dt, 0.0
@@ -44,9 +59,17 @@ class Yawns:
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
                 self._under_way_until = t + AFTERMATH_S
         elif self._start is not None and t - self._parted_t >= CLOSED_S:
-            duration_s = self._parted_t - self._start
-            if self._wide_s >= alerts.yawn_s and duration_s < LONGEST_S and alerts.yawns_enabled:
-                event = Event("yawn", t, self._start, duration_s)
-            self._start = None
-        self.under_way = t < self._under_way_until
-        return event
+            start, self._start = self._start, None
+            if self._wide_s >= alerts.yawn_s and self._parted_t - start < LONGEST_S:
+                return start, self._parted_t - start
+        return None
+
+    def _note_move(self, t: float, gap: float) -> None:
+        if abs(gap - self._gap) > max(MOVED_SHARE * self._gap, LEAST_MOVE):
+            self._moving_until = t + (WIDENING_S if gap > self._gap else NARROWING_S)
+            self._gap = gap
+
+
+def report_yawns(seen: Observation, found: Findings, policy: Policy) -> None:
+    if seen.look_s and seen.mouth.yawned:
+        found.moments.append(Event("yawn", seen.t, *seen.mouth.yawned))

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -32,7 +32,8 @@ log = logging.getLogger(__name__)
 
 
 class Request(msgspec.Struct):
-    command: Literal["acknowledge", "test-alert", "snapshot", "status", "follow"]
+    command: Literal["acknowledge", "test-alert", "snapshot", "status", "follow", "pause", "resume"]
+    duration_s: Annotated[float, msgspec.Meta(gt=0)] | None = None
 
 
 class LocalServer:
@@ -90,15 +91,20 @@ class LocalServer:
 
     def _answers(self, line: bytes) -> Generator[Message, None, None]:
         try:
-            command = msgspec.json.decode(line, type=Request).command
+            request = msgspec.json.decode(line, type=Request)
         except (ValueError, RecursionError) as error:
             yield {"error": f"bad request: {error}"}
             return
+        command, daemon = request.command, self._daemon
         try:
             if command == "follow":
                 yield from self._follow()
             elif command == "acknowledge":
-                yield {"acknowledged": self._in_loop(self._daemon.acknowledge)}
+                yield {"acknowledged": self._in_loop(partial(daemon.acknowledge, "cli"))}
+            elif command == "pause":
+                yield {"duration_s": self._in_loop(partial(daemon.pause, request.duration_s, "cli"))}
+            elif command == "resume":
+                yield {"resumed": self._in_loop(daemon.resume)}
             elif command == "test-alert":
                 yield self._test_alert()
             else:
@@ -128,8 +134,9 @@ class LocalServer:
 
     def _view(self, picture: bool) -> Message:
         daemon = self._daemon
-        view = describe(daemon.pipeline, daemon.frame, picture)
-        return {**view, "status": daemon.status()._asdict(), "health": daemon.heartbeat.health()}
+        vehicle = {"speed_kmh": daemon.watcher.monitor.result.vehicle.speed_kmh, "fault": daemon.vehicle.fault}
+        view = describe(daemon.watcher, daemon.frame, picture)
+        return {**view, "health": daemon.heartbeat.health(), "vehicle": vehicle}
 
     def _in_loop(self, job: Callable[[], T]) -> T:
         result: Future[T] = Future()

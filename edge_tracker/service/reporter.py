@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import msgspec
 
@@ -19,9 +20,9 @@ from edge_tracker.records.outbox import Outbox
 from edge_tracker.records.payloads import Payload
 from edge_tracker.rules.events import Event
 from edge_tracker.rules.result import Status
-from edge_tracker.service.alarm import Alarm
+from edge_tracker.rules.saved import Saved
+from edge_tracker.service.unfinished import Unfinished
 
-CAMERA_NOTE = "camera_lost"
 GOODBYE_S = 0.8
 LAST_WRITE_S = 0.5
 DRAIN_S = 5.0  # that the broker may take over each alert
@@ -35,30 +36,33 @@ def endpoint_of(config: Config) -> Endpoint | None:
 
 
 class Reporter:
-    """Called by the frame loop alone. The two callbacks are called from other threads."""
+    """Called by the frame loop alone. The callbacks are called from other threads."""
 
-    def __init__(self, config: Config, on_command: Callable[[Command], None], on_press: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        config: Config,
+        on_command: Callable[[Command], None],
+        on_press: Callable[[], None],
+        on_vehicle: Callable[[bytes], None],
+    ) -> None:
         endpoint = endpoint_of(config)
         self._config, self._on_press = config, on_press
         self.outbox = Outbox(str(config.state_dir), config.mqtt.outbox_limit)
-        self.publisher = Publisher(self.outbox, endpoint, on_command)
-        self.alarm = Alarm(self.outbox)
-        self.buzzer = self._open_buzzer()
-        self.camera_fault: str | None = None
-        self.inherited_camera_fault = self.outbox.note(CAMERA_NOTE, str)  # announced by an earlier run, and never ended
+        self.publisher = Publisher(self.outbox, endpoint, on_command, on_vehicle)
+        self.unfinished = Unfinished(self.outbox, Path(str(config.state_dir)))
+        self.alarm_id = self.unfinished.alarm_id
+        self.buzzer = Buzzer(config.buzzer, on_press)
 
     def event(self, event: Event) -> threading.Event | None:
         """Report it. For an alert to a broker, returns a flag that is set when the broker has accepted it."""
         seq, receipt = self.outbox.next_seq(), None
-        alarm_id = self.alarm.follow(event.event_type, self._config.alerts)
+        alarm_id, self.alarm_id = payloads.alarm_of(event, self.alarm_id)
         payload = self._stamped(payloads.event_fields(event, seq, alarm_id))
         if event.kind.is_alert:
             if self.publisher.endpoint:
                 receipt = self.outbox.add(seq, payload)
                 self.publisher.hurry()
             self.buzzer.hear(event.event_type)
-            self._note_camera(event)
-            self.outbox.save()
             _log_alert(event, payload)
         else:
             self.publisher.send(topics.EVENT, msgspec.json.encode(payload))
@@ -66,29 +70,35 @@ class Reporter:
             print(msgspec.json.encode(payload).decode(), flush=True)
         return receipt
 
+    def keep(self, saved: Saved) -> None:
+        """Write what is unfinished, in one transaction with the alerts that were just reported."""
+        self.unfinished.keep(saved, self.alarm_id)
+        self.outbox.save()
+
     def state(self, status: Status) -> None:
         if self.publisher.endpoint:
-            self.publisher.set_state(msgspec.json.encode(self._stamped(payloads.state_fields(status, self.alarm.id))))
+            self.publisher.set_state(msgspec.json.encode(self._stamped(payloads.state_fields(status, self.alarm_id))))
 
     def send(self, topic: topics.Topic, fields: Payload) -> None:
         self.publisher.send(topic, msgspec.json.encode(self._stamped(fields)))
 
     def faults(self) -> dict[str, str]:
         found = {
-            "camera": self.camera_fault,
             "broker": self.publisher.fault,
             "outbox": self.outbox.fault,
             "buzzer": self.buzzer.fault,
         }
         return {part: fault for part, fault in found.items() if fault}
 
-    def reconfigure(self, config: Config, endpoint: Endpoint | None) -> None:
+    def reconfigure(self, config: Config, endpoint: Endpoint | None, alarm: str | None) -> None:
         self._config = config
         self.outbox.limit = config.mqtt.outbox_limit
         self.publisher.switch(endpoint)
         if config.buzzer != self.buzzer.settings or self.buzzer.fault:
             self.buzzer.close()
-            self.buzzer = self._open_buzzer()
+            self.buzzer = Buzzer(config.buzzer, self._on_press)
+            if alarm:
+                self.buzzer.hear(alarm)
 
     def drain(self, give_up: Callable[[], bool]) -> None:
         """Wait for as long as the broker keeps accepting alerts."""
@@ -109,18 +119,6 @@ class Reporter:
         self.buzzer.close()
         self.publisher.close(GOODBYE_S)
         self.outbox.close(LAST_WRITE_S)
-
-    def _open_buzzer(self) -> Buzzer:
-        buzzer = Buzzer(self._config.buzzer, self._on_press)
-        if self.alarm.running:
-            buzzer.hear(self.alarm.running.step)
-        return buzzer
-
-    def _note_camera(self, event: Event) -> None:
-        if event.event_type in ("camera_lost", "camera_restored"):
-            self.camera_fault = event.reason if event.event_type == "camera_lost" else None
-            self.inherited_camera_fault = None
-            self.outbox.set_note(CAMERA_NOTE, self.camera_fault)
 
     def _stamped(self, fields: Payload) -> Payload:
         return payloads.stamped(fields, self._config.device_id)

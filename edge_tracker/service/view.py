@@ -1,4 +1,4 @@
-"""What the pipeline sees now, and its form on the local socket."""
+"""What the watcher sees now, and its form on the local socket."""
 
 from base64 import b64decode, b64encode
 from typing import Any
@@ -7,35 +7,37 @@ import numpy as np
 
 from edge_tracker.frame import Frame, Image
 from edge_tracker.rules.result import Status
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views.picture import View
+from edge_tracker.watcher import Watcher
 
 
-def take_view(pipeline: Pipeline, frame: Frame) -> View:
+def take_view(watcher: Watcher, frame: Frame) -> View:
     """The frame that was last processed, and what was made of it."""
-    tracker, monitor, seen = pipeline.tracker, pipeline.monitor, pipeline.face is not None
+    tracker, result = watcher.tracker, watcher.monitor.result
+    seen = result.face is not None
     return View(
         t=frame.t,
         image=frame.image,
-        face=pipeline.face,
-        status=monitor.status(),
-        threshold=monitor.eyes.closed_threshold,
+        face=result.face,
+        status=result.status,
+        threshold=watcher.config.eyes.closed_threshold,
         vertices=tracker.vertices() if seen else None,
         triangles=tracker.mesh.triangles,
         patches=tracker.patches() if seen else None,
     )
 
 
-def describe(pipeline: Pipeline, frame: Frame | None, picture: bool) -> dict[str, Any]:
+def describe(watcher: Watcher, frame: Frame | None, picture: bool) -> dict[str, Any]:
     """Plain data for JSON. `frame` is None while the camera gives nothing; there is then no picture."""
+    result = watcher.monitor.result
     return {
         "t": frame.t if frame else None,
         "frame_size": frame.image.shape[::-1] if frame else None,
-        "face": pipeline.face._asdict() if pipeline.face else None,
-        "status": pipeline.monitor.status()._asdict(),
-        "threshold": pipeline.monitor.eyes.closed_threshold,
-        "picture": _pack_picture(take_view(pipeline, frame)) if picture and frame else None,
+        "face": result.face._asdict() if result.face else None,
+        "status": result.status._asdict(),
+        "threshold": watcher.config.eyes.closed_threshold,
+        "picture": _pack_picture(take_view(watcher, frame)) if picture and frame else None,
     }
 
 

@@ -13,10 +13,8 @@ from matplotlib.ticker import PercentFormatter
 
 from edge_tracker.config.schema import Config
 from edge_tracker.mesh.model import Floats
-from edge_tracker.rules.events import Event
-from edge_tracker.rules.result import Status
+from edge_tracker.rules.result import Result
 from edge_tracker.rules.usual_pose import UsualPose
-from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.views import palette
 
 SERIES = ("t", "openness", "perclos", "mouth", "yaw", "pitch", "roll", "usual_yaw", "usual_pitch")
@@ -40,8 +38,9 @@ class Plot:
         self._levels: list[tuple[float, str]] = []
         self._events: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    def add(self, t: float, face: FaceState | None, status: Status, usual: UsualPose, events: list[Event]) -> None:
+    def add(self, result: Result, usual: UsualPose) -> None:
         """Take one frame."""
+        t, face, status, events, _ = result
         head = NO_FACE if face is None else (face.mouth_open, face.yaw, face.pitch, face.roll)
         openness = nan if status.openness is None else status.openness
         perclos = nan if status.perclos is None else status.perclos

@@ -1,14 +1,17 @@
-"""Every frame's readings, as CSV."""
+"""Every frame's readings, as rows and as CSV."""
 
 from pathlib import Path
 
-from edge_tracker.rules.result import Status
+from edge_tracker.rules.result import Result
 from edge_tracker.tracking.face_state import FaceState
 
 COLUMNS = ("frame", "t", "level", "openness", "perclos", *FaceState._fields)
-# One format for the whole face is several times faster than the csv module, and no field can need quoting.
-FACE = "%d" + ",%.3f" * (len(FaceState._fields) - 1)
-NO_FACE = "," * (len(FaceState._fields) - 1)
+NO_FACE = (None,) * len(FaceState._fields)
+
+
+def row(number: int, result: Result) -> dict[str, object]:
+    """One frame, with None for what was not seen."""
+    return dict(zip(COLUMNS, _cells(number, result), strict=True))
 
 
 class Table:
@@ -19,14 +22,18 @@ class Table:
         self._file.write(",".join(COLUMNS) + "\n")
         self._frames = 0
 
-    def add(self, t: float, face: FaceState | None, status: Status) -> None:
-        """Append one frame."""
-        openness = "" if status.openness is None else f"{status.openness:.3f}"
-        perclos = "" if status.perclos is None else f"{status.perclos:.3f}"
-        readings = NO_FACE if face is None else FACE % face
-        self._file.write(f"{self._frames},{t:.3f},{status.level},{openness},{perclos},{readings}\n")
+    def add(self, result: Result) -> None:
+        """Append one frame. No cell can need quoting."""
+        cells = _cells(self._frames, result)
+        texts = [f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell) for cell in cells]
+        self._file.write(",".join(texts) + "\n")
         self._frames += 1
 
     def close(self) -> None:
         """Finish the file."""
         self._file.close()
+
+
+def _cells(number: int, result: Result) -> tuple[object, ...]:
+    status = result.status
+    return number, result.t, status.level, status.openness, status.perclos, *(result.face or NO_FACE)

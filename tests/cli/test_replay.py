@@ -155,3 +155,35 @@ def test_it_publishes_only_when_asked_and_leaves_nothing_retained(run, clip, tmp
         assert broker.retained() == {}
     code, events, err = run("replay", clip, "--publish", *settings)
     assert (code, events) == (1, []) and "cannot reach" in err
+
+
+def test_many_videos_and_folders_with_a_bad_one_among_them(run, clip, tmp_path):
+    for name in ("day 1/a.avi", "day 1/a.MKV", "day 2/deep/a.avi", "day 2/._a.avi"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(clip, tmp_path / name)
+    (tmp_path / "day 1/0.mp4").write_text("not a video")
+    (tmp_path / "day 1/notes.txt").touch()
+    _, alone, _ = run("replay", clip)
+
+    code, events, err = run("replay", "day 1", "day 2", "day 1/a.avi", "--jobs", 2)
+    files = ["day 1/a.MKV", "day 1/a.avi", "day 2/deep/a.avi"]
+    assert events == [{"file": file, **event} for file in files for event in alone]
+    assert code == 1 and "[1/4] day 1/0.mp4" in err and "1 of 4 videos failed" in err
+
+    assert run("replay", "day 1", "day 2", "--out", "out/new")[:2] == (1, [])
+    stems = [f"out/new/{stem}" for stem in ("day 1/a.MKV", "day 1/a.avi", "day 2/deep/a")]
+    written = sorted(str(file) for file in Path("out").rglob("*.*"))
+    assert written == [stem + suffix for stem in stems for suffix in (".events.jsonl", ".frames.csv")]
+    assert [json.loads(line) for line in Path(written[0]).read_text().splitlines()] == alone
+
+
+@pytest.mark.parametrize("option", [["--frames", "all.csv"], ["--jobs", "0"]])
+def test_options_that_make_no_sense_for_many_videos(run, clip, option):
+    code, _, err = run("replay", clip, clip.parent, *option)
+    assert code == 2 and option[0] in err
+
+
+def test_a_vehicle_file_holds_the_alarm_until_it_moves(run, clip, tmp_path):
+    (tmp_path / "speed.csv").write_text("t,speed_kmh\n0,0\n3.5,25\n")
+    _, events, _ = run("replay", clip, "--vehicle", "speed.csv")
+    assert [(event["t"], event["speed_kmh"]) for event in events if "cause" in event] == [(3.5, 25)]

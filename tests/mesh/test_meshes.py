@@ -36,7 +36,7 @@ def test_the_builtin_mesh_is_one_sheet_with_slits_for_eyes_and_mouth():
 
 def test_candide_works_in_place_of_the_builtin_mesh(candide):
     scene = Scene(f"tracker.mesh={candide}").blinks(2).play(1, yaw=(0, 25)).play(1.5, yaw=25, eyelid=0)
-    assert len(scene.pipeline.tracker.vertices()) == 113
+    assert len(scene.watcher.tracker.vertices()) == 113
     assert (len(scene.times("blink")), len(scene.alarms)) == (2, 1)
     assert scene.face.yaw == pytest.approx(25, abs=6)
 

@@ -15,7 +15,7 @@ def test_each_blink_spans_closing_to_reopening(fps, dropped, lids):
     assert [blink.start for blink in blinks] == approx(list(range(2, 60, 4)), abs=0.2)
     assert sum(blink.duration_s for blink in blinks) / len(blinks) == approx(0.3, abs=0.06)
     assert run.alerts == []
-    assert run.monitor.status().blinks_per_minute == approx(15, abs=1)
+    assert run.status.blinks_per_minute == approx(15, abs=1)
 
 
 @pytest.mark.parametrize(("lids", "share"), [(0.9, 0.6), (0.9, 0.4), (0.6, 0.5)])
@@ -52,4 +52,4 @@ def test_glasses_put_on_or_taken_off(before, after):
 def test_unreported_blinks_still_give_a_rate():
     run = Timeline(alerts=Alerts(blink_enabled=False)).awake(60)
     assert run.of("blink") == []
-    assert run.monitor.status().blinks_per_minute == approx(15, abs=1)
+    assert run.status.blinks_per_minute == approx(15, abs=1)

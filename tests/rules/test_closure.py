@@ -3,7 +3,8 @@
 import pytest
 from pytest import approx
 
-from edge_tracker.config.rules import Alerts, Eyes
+from edge_tracker.config.rules import Alerts
+from edge_tracker.rules.saved import Saved, SavedAlarm
 from tests.rules.timeline import SHUT, Timeline
 
 WHOLE_ALARM = ["microsleep", "sleep", "unresponsive", "eyes_opened"]
@@ -23,7 +24,7 @@ def test_still_upright_head_alarms_alike_at_any_frame_rate(fps, dropped):
     assert 12 < opened.t < 12.6
     assert run.of("blink") == []
     assert run.levels_between(5.3, 12) == {"asleep"}
-    assert run.monitor.level == "awake"
+    assert run.status.level == "awake"
 
 
 @pytest.mark.parametrize("lids", [0.6, 0.85, 1.1])
@@ -98,7 +99,7 @@ def test_found_asleep():
     run = Timeline().shut(70)
     assert run.alarms == on_time(0)
     assert run.levels_between(0, 70) == {"unknown", "asleep"}
-    assert run.monitor.status().calibration == 0
+    assert run.status.calibration == 0
     assert len(run.play(1).of("eyes_opened")) == 1
 
 
@@ -113,7 +114,7 @@ def test_ten_minutes_of_shut_eyes_stay_asleep():
 def test_a_slow_droop_never_becomes_open(seconds):
     run = Timeline(15).play(2).play(seconds, lids=(0.9, SHUT)).shut(7)
     assert 2 + 0.75 * seconds < run.alarms[0] < 2 + seconds + 1
-    assert run.monitor.alarm == "unresponsive"
+    assert run.status.alarm == "unresponsive"
     assert run.of("eyes_opened") == []
 
 
@@ -160,24 +161,24 @@ def test_a_blink_while_reaching_down_and_across_is_no_slump():
 
 def test_acknowledging_ends_the_alarm_and_shut_eyes_raise_another():
     run = Timeline().play(2).shut(4)
-    assert [event.event_type for event in run.monitor.acknowledge(run.t)] == ["alarm_acknowledged"]
-    assert (run.monitor.alarm, run.monitor.level) == (None, "unknown")
-    assert run.monitor.acknowledge(run.t) == []
+    assert [event.event_type for event in run.monitor.acknowledge("cli").events] == ["alarm_acknowledged"]
+    assert (run.status.alarm, run.status.level) == (None, "unknown")
+    assert run.monitor.acknowledge("cli").events == []
     assert run.shut(2).times("microsleep") == approx([3, 7], abs=0.1)
     assert "awake" not in run.levels_between(3.1, 8)
 
 
 def test_acknowledging_an_empty_seat_is_final():
     run = Timeline().play(2).shut(2).absent(3)
-    run.monitor.acknowledge(run.t)
+    run.monitor.acknowledge("cli")
     assert len(run.absent(20).alarms) == 2
-    assert run.monitor.level == "unknown"
+    assert run.status.level == "unknown"
 
 
 def test_a_resumed_alarm_goes_on_from_its_step():
     run = Timeline()
-    run.monitor.resume_alarm(0.0, "sleep", 4.0)
-    assert (run.monitor.level, run.monitor.alarm) == ("asleep", "sleep")
+    run.restart(Saved(SavedAlarm("sleep", 4.0)))
+    assert (run.status.level, run.status.alarm) == ("asleep", "sleep")
     run.absent(3).play(1)
     assert run.alerts == ["unresponsive", "eyes_opened"]
     assert run.alarms == approx([2], abs=0.05)
@@ -186,8 +187,8 @@ def test_a_resumed_alarm_goes_on_from_its_step():
 
 def test_new_settings_keep_the_alarm_and_apply_at_once():
     run = Timeline().play(2).shut(2)
-    run.monitor.reconfigure(Eyes(), Alerts(sleep_s=5))
-    run.monitor.recalibrate()
+    run.reload(alerts=Alerts(sleep_s=5))
+    run.monitor.person.recalibrate()
     assert run.shut(5).alarms == approx([3, 7, 8], abs=0.05)
 
 
@@ -242,7 +243,7 @@ def test_lids_that_hover_at_the_threshold_are_weak_evidence():
 
 def test_one_open_frame_does_not_end_a_resumed_alarm():
     run = Timeline()
-    run.monitor.resume_alarm(0.0, "sleep", 4.0)
+    run.restart(Saved(SavedAlarm("sleep", 4.0)))
     assert run.play(0.1).shut(1).of("eyes_opened") == []
 
 

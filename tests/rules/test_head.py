@@ -17,7 +17,7 @@ def test_a_nod_needs_shut_eyes(fps):
 @pytest.mark.parametrize("away", [{"yaw": 45}, {"yaw": -45}, {"pitch": 30}])
 def test_one_long_look_away(fps, away):
     run = Timeline(fps).play(15).play(2.5, **away).play(35).play(5, **away)
-    assert run.monitor.status().reasons == ("distracted",)
+    assert run.status.reasons == ("distracted",)
     run.play(5)
     assert run.alerts == ["distracted", "attentive"]
     assert run.times("distracted", "attentive") == approx([55.5, 59.5], abs=0.3)
@@ -77,3 +77,16 @@ def test_a_sleepers_fallen_head_is_not_distraction():
 def test_switches():
     run = Timeline(alerts=Alerts(distracted_enabled=False, nods_enabled=False)).play(15).nod().play(10, yaw=45)
     assert (run.alerts, run.of("nod")) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("away", "direction"),
+    [
+        ({"yaw": 45}, "left"),
+        ({"yaw": -45, "pitch": 25}, "right"),
+        ({"pitch": 35, "yaw": 35}, "down"),
+        ({"pitch": -30}, "up"),
+    ],
+)
+def test_the_direction_is_the_persons_own(away, direction):
+    assert Timeline().play(15).play(4, **away).of("distracted")[0].direction == direction

@@ -16,7 +16,7 @@ EXTREMES = [
     (section, field.name, bound)
     for section in (Eyes, Alerts)
     for field in msgspec.inspect.type_info(section).fields
-    if not field.name.endswith("_enabled")
+    if hasattr(field.type.type, "ge")
     for bound in (field.type.type.ge, field.type.type.le)
 ]
 
@@ -24,8 +24,8 @@ EXTREMES = [
 @pytest.mark.parametrize(("section", "key", "bound"), EXTREMES)
 def test_at_either_bound_of_any_number_an_alarm_starts_and_ends(section, key, bound):
     run = Timeline(10, **{section.__name__.lower(): section(**{key: bound})}).play(2).shut(17)
-    assert run.monitor.alarm
-    assert run.play(2).monitor.alarm is None
+    assert run.status.alarm
+    assert run.play(2).status.alarm is None
 
 
 @pytest.mark.parametrize(

@@ -49,11 +49,11 @@ def test_sunglasses_are_never_awake_or_asleep(lids):
     run = Timeline().play(60, visible=0.1, lids=lids)
     assert story(run) == ["face_found", "eyes_hidden"]
     assert run.levels_between(0, 60) == {"unknown"}
-    assert run.monitor.status()[:4] == ("unknown", ("eyes_hidden",), None, None)
+    assert run.status[:4] == ("unknown", ("eyes_hidden",), None, None)
     [unwatched] = run.of("unwatched")
     assert (unwatched.t, unwatched.reason) == (approx(10, abs=0.3), "eyes_hidden")
     run.play(3)
-    assert (story(run)[-1], run.alerts, run.monitor.level) == ("eyes_visible", ["unwatched", "watched"], "awake")
+    assert (story(run)[-1], run.alerts, run.status.level) == ("eyes_visible", ["unwatched", "watched"], "awake")
 
 
 def test_putting_on_sunglasses_is_no_microsleep():
@@ -69,7 +69,7 @@ def test_an_empty_seat():
 @pytest.mark.parametrize("fps", [1, 30])
 def test_a_camera_fault_is_announced_once(fps):
     run = Timeline(fps).play(3).blind(15, "frozen")
-    assert run.monitor.status()[:2] == ("unknown", ("camera_lost",))
+    assert run.status[:2] == ("unknown", ("camera_lost",))
     run.play(8)
     assert run.alerts == ["camera_lost", "unwatched", "camera_restored", "watched"]
     assert run.of("camera_lost")[0].reason == "frozen"

@@ -12,14 +12,21 @@ from tests.rules.timeline import Timeline
 def test_a_yawn_is_no_microsleep(fps, shut_s):
     run = Timeline(fps).awake(40).yawn(shut_s)
     [yawn] = run.of("yawn")
-    assert (yawn.start, yawn.duration_s) == approx((40.2, (shut_s or 2.5) + 0.8), abs=0.3)
+    assert (yawn.start, yawn.duration_s) == approx((40.2, (shut_s or 2.5) + 0.6), abs=0.3)
     assert run.alerts == []
     assert run.levels_between(1, 60) == {"awake"}
-    assert run.monitor.status().perclos == 0
+    assert run.status.perclos == 0
 
 
 def test_eyes_may_shut_before_the_mouth_opens_and_open_after_it_closes():
-    run = Timeline().play(2).shut(1, mouth_open=(0.05, 0.7)).shut(2, mouth_open=0.7).shut(0.6).play(2)
+    run = (
+        Timeline()
+        .play(2)
+        .shut(1, mouth_open=(0.05, 0.7))
+        .shut(2, mouth_open=(0.7, 0.45), yawning=0.3)
+        .shut(0.6)
+        .play(2)
+    )
     assert (run.alerts, len(run.of("yawn"))) == ([], 1)
 
 
@@ -28,10 +35,40 @@ def test_a_hand_over_the_yawn():
     assert (run.alerts, len(run.of("yawn"))) == ([], 1)
 
 
-def test_a_mouth_that_falls_open_in_sleep_delays_the_alarm_only_by_the_hold():
-    run = Timeline().play(2).play(0.3, mouth_open=0.7).shut(30, mouth_open=0.7).play(2)
-    assert run.alarms == approx([6.8, 6.8, 8.3], abs=0.1)
+@pytest.mark.parametrize("fps", [10, 30])
+@pytest.mark.parametrize("falling_s", [0.1, 0.5, 1])
+def test_a_jaw_that_falls_as_the_eyes_shut_alarms_within_two_seconds(fps, falling_s):
+    run = Timeline(fps, yawning=1.0).play(2).shut(falling_s, mouth_open=(0.05, 0.7)).shut(30, mouth_open=0.7).play(2)
+    assert run.alarms[0] < 4
+    assert run.alarms[1:] == approx([5, 8], abs=0.1)
     assert run.of("yawn") == []
+
+
+@pytest.mark.parametrize("between", [0.05, 0.6])
+def test_an_open_mouthed_sleeper_who_keeps_half_waking_alarms_each_time(between):
+    run = Timeline().awake(40)
+    for _ in range(12):
+        run.shut(4, mouth_open=0.6).play(0.7, mouth_open=between)
+    late_s = [t - (40 + 4.7 * number) for number, t in enumerate(run.times("microsleep"))]
+    assert len(late_s) == 12 and max(late_s) < 2
+    assert run.status.perclos > 0.4
+
+
+def test_excuses_share_one_budget_that_open_eyes_refill():
+    run = Timeline().play(2).yawn(4).shut(1.8, lip_stretch=0.8, mouth_open=0.15).play(0.5)
+    assert run.alarms == []
+    assert run.yawn(4).times("microsleep") == approx([14], abs=0.4)
+    assert len(run.play(30).yawn(4).times("microsleep")) == 1
+
+
+def test_no_yawn_holds_the_alarm_past_yawn_hold_s():
+    assert Timeline().play(2).yawn(0).play(0.4, mouth_open=1).shut(7, mouth_open=(1, 0.4)).alarms[0] == approx(
+        12.6, abs=0.1
+    )
+
+
+def test_a_mouth_that_has_hung_open_for_a_few_seconds_earns_no_hold():
+    assert Timeline(mouth_open=0.6).play(4).shut(2).alarms == approx([5], abs=0.1)
 
 
 def test_a_mouth_that_has_long_hung_open_does_not_delay_it():

@@ -2,10 +2,14 @@
 
 import random
 
+from msgspec.structs import replace
+
 from edge_tracker.config.rules import Alerts, Eyes
+from edge_tracker.config.schema import Config
 from edge_tracker.mesh.model import ORDINARY_LID
 from edge_tracker.rules.kinds import ALARM_STEPS
 from edge_tracker.rules.monitor import Monitor
+from edge_tracker.rules.vehicle import UNKNOWN, Vehicle
 from edge_tracker.tracking.face_state import FaceState
 
 NOISE = 0.05
@@ -25,7 +29,8 @@ class Timeline:
     """
 
     def __init__(self, fps=30, dropped=0.0, seed=1, noise=NOISE, eyes=None, alerts=None, **usual):
-        self.monitor = Monitor(eyes or Eyes(), alerts or Alerts())
+        self.config = Config(eyes=eyes or Eyes(), alerts=alerts or Alerts())
+        self.monitor, self.vehicle = Monitor(self.config), UNKNOWN
         self.usual = {"lids": 0.9, "visible": 0.95, **usual}
         self.events, self.levels = [], []
         self.t = 0.0
@@ -35,7 +40,7 @@ class Timeline:
     def play(self, seconds, **values):
         for t, progress in self._frames(seconds):
             now = {k: v[0] + (v[1] - v[0]) * progress if isinstance(v, tuple) else v for k, v in values.items()}
-            self._record(t, self.monitor.update(t, self._face({**self.usual, **now})))
+            self.take(self.monitor.update(t, self._face({**self.usual, **now}), self.vehicle))
         return self
 
     def shut(self, seconds, **values):
@@ -53,21 +58,46 @@ class Timeline:
 
     def yawn(self, shut_s=0.0):
         self.play(0.6, mouth_open=(0.05, 0.7))
-        self.play(shut_s or 2.5, mouth_open=0.7, **({"lids": SHUT} if shut_s else {}))
-        return self.play(0.6, mouth_open=(0.7, 0.05)).play(2)
+        self.play(shut_s or 2.5, mouth_open=(0.7, 0.5), yawning=0.3, **({"lids": SHUT} if shut_s else {}))
+        return self.play(0.6, mouth_open=(0.5, 0.05)).play(2)
 
     def nod(self, lids=SHUT):
         return self.play(0.6, pitch=(0, 20), lids=lids).play(0.2, pitch=20, lids=lids).play(0.3, pitch=(20, 0)).play(3)
 
     def absent(self, seconds):
         for t, _ in self._frames(seconds):
-            self._record(t, self.monitor.update(t, None))
+            self.take(self.monitor.update(t, None, self.vehicle))
         return self
 
     def blind(self, seconds, reason="no_frames"):
         for t, _ in self._frames(seconds):
-            self._record(t, self.monitor.camera_fault(t, reason))
+            self.take(self.monitor.update(t, None, self.vehicle, reason))
         return self
+
+    def at(self, speed_kmh, **more):
+        self.vehicle = Vehicle(speed_kmh, **more)
+        return self
+
+    def restart(self, saved=None, recent=True):
+        """A new Monitor, at the same time, takes over what this one leaves."""
+        saved, t = saved or self.monitor.save(), self.monitor.result.t
+        self.monitor = Monitor(self.config)
+        self.monitor.result = self.monitor.result._replace(t=t)
+        return self.take(self.monitor.restore(saved, recent))
+
+    def reload(self, **sections):
+        self.config = replace(self.config, **sections)
+        self.monitor.policy.reconfigure(self.config)
+        return self
+
+    def take(self, result):
+        self.events += result.events
+        self.levels.append((result.t, result.status.level))
+        return self
+
+    @property
+    def status(self):
+        return self.monitor.result.status
 
     def of(self, *kinds):
         return [event for event in self.events if event.event_type in kinds]
@@ -103,7 +133,3 @@ class Timeline:
         for angle in ("pitch", "yaw"):
             values[angle] = gauss(values.get(angle, 0.0), 1.0)
         return AWAKE._replace(**values)
-
-    def _record(self, t, events):
-        self.events += events
-        self.levels.append((t, self.monitor.level))

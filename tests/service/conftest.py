@@ -4,8 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from edge_tracker import watcher
 from edge_tracker.config.loading import load_config
-from edge_tracker.service import feed, pipeline
+from edge_tracker.service import feed
 from edge_tracker.service.daemon import Daemon
 from tests.broker import Broker
 from tests.service import scripted
@@ -27,7 +28,7 @@ def camera(monkeypatch):
     """Puts the scripted camera and tracker in every daemon of this test."""
     camera = scripted.Camera()
     monkeypatch.setattr(feed, "open_live", lambda _: camera)
-    monkeypatch.setattr(pipeline, "FaceTracker", scripted.Tracker)
+    monkeypatch.setattr(watcher, "FaceTracker", scripted.Tracker)
     return camera
 
 

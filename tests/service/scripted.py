@@ -16,9 +16,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from edge_tracker import watcher
 from edge_tracker.cli import main as cli
 from edge_tracker.frame import Frame
-from edge_tracker.service import feed, pipeline
+from edge_tracker.service import feed
 from edge_tracker.service.local_server import LocalServer
 from tests.rules.timeline import AWAKE
 
@@ -124,7 +125,7 @@ def main():
     """SCRIPT is `dozing`, `asleep` or `absent`. The last line logged is the longest wait of any frame."""
     script = {"dozing": dozing, "asleep": lambda _: SHUT, "absent": lambda _: ABSENT}[os.environ["SCRIPT"]]
     camera = Camera(float(os.environ["SPEED"]), script)
-    pipeline.FaceTracker, feed.open_live = Tracker, lambda _: camera
+    watcher.FaceTracker, feed.open_live = Tracker, lambda _: camera
     logging.getLogger("edge_tracker.service.reporter").addFilter(note_alert)
     code = cli.main()
     print(f"longest wait {camera.longest_wait_s}", file=sys.stderr)

@@ -53,7 +53,7 @@ def test_it_sounds_again_after_a_restart_until_the_button_is_pressed(pin, start,
     start(*settings)
     until(lambda: pin(17).state)
     pin(27).drive_low()
-    assert heard.wait("alert", event_type="alarm_acknowledged")["alarm_id"] == alarm["alarm_id"]
+    assert heard.wait("alert", event_type="alarm_acknowledged", by="button")["alarm_id"] == alarm["alarm_id"]
     until(lambda: falls_silent(pin(17)))
 
 
@@ -67,11 +67,14 @@ def test_an_alarm_is_not_cut_short_by_a_chirp_but_ends_at_its_limit(pin):
 
 def test_a_passive_buzzer_chirps_with_a_square_wave(pin):
     with closing(Buzzer(outputs.Buzzer(pin=17, tone_hz=2000), print)) as buzzer:
+        assert pin(17).frequency is None
         buzzer.hear("recovered")
         buzzer.hear("drowsy")
         until(lambda: falls_silent(pin(17)))
         assert [change.state for change in pin(17).states if change.state] == [0.5, 0.5]
-        assert pin(17).frequency == 2000
+        assert pin(17).frequency is None  # silence costs no CPU
+        buzzer.hear("unresponsive")
+        until(lambda: pin(17).frequency == 2000)
 
 
 def test_an_active_low_buzzer_rests_high(pin):

@@ -5,8 +5,6 @@ import time
 
 import pytest
 
-from edge_tracker.rules.events import Event
-from edge_tracker.service.pause import Pause
 from tests.broker import until
 from tests.service.scripted import OPEN, SHUT
 
@@ -59,18 +57,13 @@ def test_a_pause_ends_a_running_alarm_and_resume_ends_the_pause(start, camera, h
     assert obey(heard, "pause")["duration_s"] == 900
     heard.wait("alert", event_type="alarm_acknowledged")
     camera.showing = OPEN
-    until(lambda: daemon.pipeline.monitor.level in ("awake", "drowsy"))
+    until(lambda: (daemon.status().openness or 0) > 0.5)
+    opened = camera.t
+    until(lambda: camera.t > opened + 1)
     assert daemon.status().level == "unknown"
     assert obey(heard, "resume")["ok"]
     assert daemon.status().level in ("awake", "drowsy")
     assert not heard.on("alert", event_type="eyes_opened")
-
-
-def test_a_pause_keeps_pairs_whole():
-    pause = Pause()
-    story = ["recovered", "distracted", "attentive", "camera_lost", "unwatched", "microsleep", "sleep", "blink"]
-    assert [name for name in story if pause.passes(Event(name, 1.0))] == ["recovered", "camera_lost", "blink"]
-    assert pause.release(9.0) == [Event("unwatched", 9.0), Event("sleep", 9.0)]
 
 
 def test_recalibrate_starts_the_learning_again(start, camera, heard):

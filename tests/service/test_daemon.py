@@ -43,7 +43,7 @@ def test_an_alarm_reaches_a_subscriber_from_first_step_to_end(start, camera, hea
 
 def test_routine_events_have_their_own_topic(start, camera, heard):
     daemon = start()
-    until(lambda: daemon.reporter.publisher.connected and daemon.pipeline.monitor.level == "awake")
+    until(lambda: daemon.reporter.publisher.connected and daemon.status().level == "awake")
     camera.showing = ABSENT
     heard.wait("event", event_type="face_lost")
     assert heard.wait("state", reasons=["no_face"])["level"] == "unknown"
@@ -87,6 +87,31 @@ def test_a_camera_fault_is_announced_and_recovered_from(start, camera, heard):
     until(lambda: heard.on("state")[-1]["level"] == "awake" and camera.steered)
 
 
+def test_a_stall_is_unknown_and_the_frames_that_come_late_keep_their_times(start, camera, heard, monkeypatch):
+    start()
+    heard.wait("state", level="awake")
+    with monkeypatch.context() as stall:
+        stall.setattr(camera, "read", lambda timeout: time.sleep(timeout))
+        assert heard.wait("state", reasons=["too_few_frames"])["level"] == "unknown"
+        camera.showing, stalled_t = SHUT, camera.t
+    assert heard.wait("alert", event_type="microsleep")["t"] == pytest.approx(stalled_t + 1, abs=0.1)
+    assert not heard.on("alert", event_type="camera_lost")
+
+
+def test_the_vehicle_topic_parks_the_daemon_and_its_speed_goes_on_alerts(start, camera, heard):
+    def drive(speed_kmh):
+        heard.publish("edge-tracker/cab-7/vehicle", json.dumps({"speed_kmh": speed_kmh}))
+
+    start("vehicle.source=mqtt", "vehicle.stale_s=60")
+    heard.wait("state", level="awake")
+    until(lambda: drive(0) or heard.on("state", reasons=["parked"]))
+    camera.showing, shut_t = SHUT, camera.t
+    until(lambda: camera.t > shut_t + 2)
+    assert not heard.on("alert")
+    drive(30)
+    assert heard.wait("alert", event_type="microsleep")["speed_kmh"] == 30
+
+
 def test_an_alarm_escalates_while_the_camera_is_lost(start, camera, heard):
     camera.showing = SHUT
     start("alerts.sleep_s=8", "alerts.unresponsive_s=10")
@@ -121,7 +146,7 @@ def test_a_file_is_not_finished_until_its_alerts_are_delivered(camera, broker, h
 def test_an_alarm_at_the_end_of_a_file_is_not_carried_into_the_next_run(camera):
     play(camera, [], seconds=1.9)
     with closing(Daemon(load_config(None, []))) as daemon:
-        assert daemon.reporter.alarm.running is None
+        assert daemon.reporter.alarm_id is None
 
 
 def test_undelivered_alerts_wait_for_the_next_run(start, camera, broker, heard, monkeypatch, caplog):

@@ -52,6 +52,18 @@ def test_a_second_daemon_does_not_take_the_socket(start, caplog):
     assert "outbox" not in local.ask(first.config, {"command": "status"})["health"]["faults"]
 
 
+def test_pause_and_resume_need_no_broker(start, broker, camera, capsys):
+    broker.stop()
+    daemon = start()
+    assert [main(["pause", "30"]), main(["pause"]), main(["pause", "-1"])] == [0, 0, 2]
+    camera.showing, shut_t = SHUT, camera.t
+    until(lambda: camera.t > shut_t + 2)
+    assert daemon.status()[:2] == ("unknown", ("paused",))
+    assert main(["resume"]) == 0 and daemon.status().level == "asleep"
+    assert main(["resume"]) == 0
+    assert capsys.readouterr().out == "paused for 30 s\npaused for 900 s\nresumed\nit was not paused\n"
+
+
 def test_a_follower_gets_every_frame_and_event_and_costs_nothing_once_gone(start, camera):
     daemon, trace = start(), []
     with closing(local.follow(daemon.config)) as messages:
@@ -65,7 +77,7 @@ def test_a_follower_gets_every_frame_and_event_and_costs_nothing_once_gone(start
     until(lambda: not daemon.followers)
 
 
-@pytest.mark.parametrize("line", [b"\n", b"\xff\n", b'{"command": "pause"}\n', b'{"x":' + b"[" * 1019])
+@pytest.mark.parametrize("line", [b"\n", b"\xff\n", b'{"command": "pause", "duration_s": 0}\n', b'{"x":' + b"[" * 1019])
 def test_a_bad_request_is_refused(start, line):
     daemon = start()
     with local.connect(daemon.config.state_dir) as connection:
@@ -97,7 +109,7 @@ def test_a_test_alert_is_followed_to_the_broker(start, broker, heard, capsys, mo
     assert "accepted" in capsys.readouterr().out
     assert heard.wait("alert", event_type="test")["device"] == "cab-7"
     broker.stop()
-    until(lambda: daemon.reporter.publisher.fault)
+    until(lambda: "cannot reach" in (daemon.reporter.publisher.fault or ""))
     monkeypatch.setattr(local_server, "PATIENCE_S", 0.5)
     assert main(["test-alert"]) == 1
     assert "waits in the outbox: cannot reach" in capsys.readouterr().err

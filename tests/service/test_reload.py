@@ -1,13 +1,17 @@
 """Applying a new config to a running daemon."""
 
+import signal
+import subprocess
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.errors import CameraError
 from edge_tracker.service import feed
+from edge_tracker.service.reloads import REST_S
 from tests.broker import Broker, until
 from tests.service.scripted import SHUT, Camera
 
@@ -24,11 +28,11 @@ def reload(broker):
 def test_the_track_the_alarm_and_the_connection_are_kept(start, reload, camera, heard):
     camera.showing = SHUT
     daemon = start("alerts.sleep_s=50", "alerts.unresponsive_s=60")
-    first, tracker = heard.wait("alert", event_type="microsleep"), daemon.pipeline.tracker
+    first, tracker = heard.wait("alert", event_type="microsleep"), daemon.watcher.tracker
     reload(daemon, "alerts.sleep_s=2")
     second = heard.wait("alert", event_type="sleep")
     assert second["alarm_id"] == first["alarm_id"] and second["t"] < 50
-    assert daemon.pipeline.tracker is tracker and heard.on("availability") == ["online"]
+    assert daemon.watcher.tracker is tracker and heard.on("availability") == ["online"]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +58,24 @@ def test_a_bad_edit_changes_nothing_and_says_why(start, reload, camera, heard, m
     assert daemon.config is config
     reload(daemon)
     until(lambda: not daemon.heartbeat.health()["faults"])
+
+
+def test_a_flood_of_sighups_is_a_few_reloads_and_an_emptied_file_is_refused(spawn, broker, heard, tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text((Path(__file__).parents[2] / "configs/default.yaml").read_text())
+    process = spawn("dozing", ["device_id=cab-7", *broker.settings], f"--config={config}", stderr=subprocess.PIPE)
+    heard.wait("alert", event_type="microsleep")
+    began = time.monotonic()
+    while time.monotonic() < began + 1.5:
+        process.send_signal(signal.SIGHUP)
+        time.sleep(0.002)
+    config.write_text("")
+    process.send_signal(signal.SIGHUP)
+    until(lambda: any("no settings" in health["faults"].get("config", "") for health in heard.on("health")))
+    flooded_s = time.monotonic() - began
+    process.terminate()
+    assert 1 <= process.communicate()[1].count("config reloaded") <= 1 + flooded_s / REST_S
+    assert process.returncode == 0
 
 
 def test_a_new_broker_takes_over_and_the_old_is_told(start, reload, broker, camera, heard, tmp_path):

@@ -1,12 +1,12 @@
-"""Simulated people in front of the real pipeline."""
+"""Simulated people in front of the real watcher."""
 
 import numpy as np
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.frame import Frame
 from edge_tracker.rules.kinds import ALARM_STEPS
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.simulator import Look, Person, Pose, background, lit, noisy
+from edge_tracker.watcher import Watcher
 
 
 class Scene:
@@ -17,7 +17,7 @@ class Scene:
     """
 
     def __init__(self, *settings, look=None, fps=30, size=(320, 240), **pose):
-        self.pipeline = Pipeline(load_config(None, list(settings)))
+        self.watcher = Watcher(load_config(None, list(settings)))
         self.person, self.pose, self.others = Person(look or Look()), Pose(**pose), []
         self.effect = lambda image, t: image
         self.events, self.faces, self.levels = [], [], []
@@ -29,7 +29,7 @@ class Scene:
 
     @property
     def face(self):
-        return self.pipeline.face
+        return self.watcher.monitor.result.face
 
     def play(self, seconds, **moves):
         count = max(round(seconds * self._fps), 1)
@@ -39,9 +39,9 @@ class Scene:
             for person, pose in [*self.others, (self.person, self.pose._replace(**now))]:
                 if person:
                     person.draw(image, pose)
-            self.events += self.pipeline.process(Frame(noisy(self.effect(image, self.t), self._rng), self.t))
+            self.events += self.watcher.see(Frame(noisy(self.effect(image, self.t), self._rng), self.t)).events
             self.faces.append(self.face)
-            self.levels.append(self.pipeline.monitor.level)
+            self.levels.append(self.watcher.monitor.result.status.level)
             self._frame += 1
         return self
 

@@ -1,4 +1,4 @@
-"""Long runs through the whole pipeline, on real video played back and forth."""
+"""Long runs through the whole watcher, on real video played back and forth."""
 
 from itertools import cycle, islice
 
@@ -8,8 +8,8 @@ import pytest
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.frame import Frame
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.simulator import noisy
+from edge_tracker.watcher import Watcher
 
 FPS = 30
 
@@ -20,19 +20,19 @@ def there_and_back(path, start=0.0, end=float("inf")):
     return images + images[-2:0:-1]
 
 
-def play(pipeline, images, seconds):
+def play(watcher, images, seconds):
     """Gives each frame's events. Fresh noise keeps the camera from reading as frozen."""
     rng = np.random.default_rng(0)
     for index, image in enumerate(islice(cycle(images), seconds * FPS)):
-        yield pipeline.process(Frame(noisy(image, rng), index / FPS))
+        yield watcher.see(Frame(noisy(image, rng), index / FPS)).events
 
 
 def test_an_hour_awake_raises_nothing_and_ends_as_accurate_as_it_began(shared, yunet):
     images = there_and_back(shared / "clips" / "talkingface_full_360.mp4", 20, 50)
-    pipeline, events, poses = Pipeline(load_config(None, [f"face.model={yunet}"])), [], []
-    for new in play(pipeline, images, 3600):
+    watcher, events, poses = Watcher(load_config(None, [f"face.model={yunet}"])), [], []
+    for new in play(watcher, images, 3600):
         events += new
-        poses.append(pipeline.face[2:8])
+        poses.append(watcher.monitor.result.face[2:8])
     assert not [event for event in events if event.kind.is_alert]
     lap, last = len(images), len(poses) // len(images) - 1
     drift = np.abs(np.subtract(poses[:lap], poses[last * lap : (last + 1) * lap])).mean(0)
@@ -43,7 +43,7 @@ def test_an_hour_awake_raises_nothing_and_ends_as_accurate_as_it_began(shared, y
 
 
 def test_ten_minutes_of_shut_eyes_stay_asleep(shared, detector):
-    pipeline = Pipeline(load_config(None, [detector]))
+    watcher = Watcher(load_config(None, [detector]))
     images = there_and_back(shared / "clips" / "sleep_zju_03M_FNN.mp4", 2, 20)
-    levels = [pipeline.monitor.level for _ in play(pipeline, images, 600)]
+    levels = [watcher.monitor.result.status.level for _ in play(watcher, images, 600)]
     assert set(levels[2 * FPS :]) == {"asleep"}

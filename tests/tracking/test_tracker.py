@@ -98,9 +98,9 @@ def test_leaning_aside_is_no_turn():
 
 def test_new_settings_keep_the_track():
     scene = Scene().play(1)
-    scene.pipeline.reconfigure(load_config(None, ["alerts.microsleep_s=2", "tracker.patch=80x84"]))
+    scene.watcher.reconfigure(load_config(None, ["alerts.microsleep_s=2", "tracker.patch=80x84"]))
     assert all(scene.play(1).faces)
-    assert scene.pipeline.tracker.patches()[0].shape == (84, 80)
+    assert scene.watcher.tracker.patches()[0].shape == (84, 80)
 
 
 def test_a_frame_size_may_change():

@@ -11,8 +11,9 @@ from rich.console import Console
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.rules.events import Event
-from edge_tracker.rules.result import Status
+from edge_tracker.rules.result import Result, Status
 from edge_tracker.rules.usual_pose import UsualPose
+from edge_tracker.rules.vehicle import UNKNOWN
 from edge_tracker.views.dashboard import Dashboard
 from edge_tracker.views.overlay import Overlay
 from edge_tracker.views.picture import PANEL, WHOLE_FRAME, View, draw_view
@@ -85,8 +86,8 @@ def test_an_overlay_on_a_full_disk_is_reported(tmp_path):
 
 def test_the_table_leaves_what_was_not_seen_empty(tmp_path):
     table = Table(path := tmp_path / "frames.csv")
-    table.add(0.0, AWAKE._replace(yaw=-12.5), OPEN)
-    table.add(0.04, None, BLIND)
+    table.add(Result(0.0, AWAKE._replace(yaw=-12.5), OPEN, [], UNKNOWN))
+    table.add(Result(0.04, None, BLIND, [], UNKNOWN))
     table.close()
     seen, unseen = csv.DictReader(path.read_text().splitlines())
     assert (seen["yaw"], seen["openness"], seen["level"]) == ("-12.500", "1.000", "awake")
@@ -100,7 +101,8 @@ def test_the_table_leaves_what_was_not_seen_empty(tmp_path):
 def test_an_hour_is_plotted_with_few_points_and_keeps_a_blink_of_one_frame(tmp_path):
     plot, usual = Plot(tmp_path / "plot.png", "an hour", Config()), UsualPose()
     for index in range(108_000):
-        plot.add(index / 30, AWAKE, OPEN._replace(openness=0.0) if index == 54_001 else OPEN, usual, [])
+        status = OPEN._replace(openness=0.0) if index == 54_001 else OPEN
+        plot.add(Result(index / 30, AWAKE, status, [], UNKNOWN), usual)
     openness, threshold = plot.figure().axes[1].lines
     assert len(openness.get_xdata()) <= 2 * COLUMNS
     assert openness.get_xdata()[np.argmin(openness.get_ydata())] == pytest.approx(30, abs=0.05)  # minutes
@@ -109,7 +111,7 @@ def test_an_hour_is_plotted_with_few_points_and_keeps_a_blink_of_one_frame(tmp_p
 
 def test_a_plot_of_one_empty_frame_with_an_awkward_name(tmp_path):
     plot = Plot(path := tmp_path / "plot.png", r"$\oops_$ é.mp4", Config())
-    plot.add(0.0, None, BLIND, UsualPose(), [Event("camera_lost", 0.0, reason="covered")])
+    plot.add(Result(0.0, None, BLIND, [Event("camera_lost", 0.0, reason="covered")], UNKNOWN), UsualPose())
     plot.close()
     assert cv2.imread(str(path)).std() > 0
 

@@ -10,7 +10,6 @@ from edge_tracker.outputs.mqtt.probe import probe_broker, publish_once
 from edge_tracker.records import payloads
 from edge_tracker.records.outbox import clock_seq
 from edge_tracker.rules.events import Event
-from edge_tracker.rules.kinds import ALARM_ENDS, ALARM_STEPS
 
 
 class ReplayedEvents:
@@ -20,14 +19,12 @@ class ReplayedEvents:
         probe_broker(config)
         self._config = config
         self._seq = count(clock_seq())
-        self._alarm_id = payloads.new_id()
+        self._alarm_id: str | None = None
 
     def publish(self, events: list[Event]) -> None:
         """Return once the broker has accepted them all."""
         for event in events:
-            alarm_id = self._alarm_id if event.event_type in ALARM_STEPS + ALARM_ENDS else None
-            if event.event_type in ALARM_ENDS:
-                self._alarm_id = payloads.new_id()
+            alarm_id, self._alarm_id = payloads.alarm_of(event, self._alarm_id)
             fields = payloads.event_fields(event, next(self._seq), alarm_id) | {"replay": True}
             # Routine events are confirmed too: a replay would otherwise outrun the network and lose them.
             topic = topics.ALERT if event.kind.is_alert else topics.EVENT._replace(qos=topics.ALERT.qos)

@@ -1,0 +1,89 @@
+"""Everything that is learned about one person. It is replaced whole when somebody else takes the seat."""
+
+from collections.abc import Callable
+
+from edge_tracker.config.rules import Alerts
+from edge_tracker.rules.blinks import Blinks
+from edge_tracker.rules.distraction import Distraction
+from edge_tracker.rules.drowsiness import Drowsiness
+from edge_tracker.rules.findings import Findings
+from edge_tracker.rules.head import HeadMotion
+from edge_tracker.rules.laughter import Laughter
+from edge_tracker.rules.lid_scale import LidScale
+from edge_tracker.rules.lids import Lids
+from edge_tracker.rules.nods import Nods
+from edge_tracker.rules.observation import Flow, Head, Mouth, Observation
+from edge_tracker.rules.policy import Policy
+from edge_tracker.rules.usual_pose import UsualPose
+from edge_tracker.rules.yawns import Gape, report_yawns
+from edge_tracker.tracking.face_state import FaceState
+
+LOOK_EVERY_S = 0.19  # five looks a second, at 10, 15 or 30 fps
+
+Rule = Callable[[Observation, Findings, Policy], None]
+
+
+class Person:
+    """Turns a face into an `Observation`, and holds the rules that remember something of this person."""
+
+    def __init__(self, number: int | None = None) -> None:
+        self.number = number  # the tracker's; None until a face is seen
+        self.lids = Lids()
+        self.distraction, self.drowsiness = Distraction(), Drowsiness()
+        self.rules: list[Rule] = [
+            Blinks().judge,
+            report_yawns,
+            Nods().judge,
+            self.distraction.judge,
+            self.drowsiness.judge,  # counts what the others found
+        ]
+        self._motion, self._gape, self._laughter = HeadMotion(), Gape(), Laughter()
+        self._head: Head | None = None
+        self._mouth = Mouth()
+        self._face: FaceState | None = None  # of the last frame, if its eyes could be read
+        self._since_look_s = 0.0
+        self.recalibrate()
+
+    def recalibrate(self) -> None:
+        """Learn the lids and the usual pose anew."""
+        self._scale, self.usual = LidScale(), UsualPose()
+        self.calibration = 0.0
+
+    def observe(
+        self,
+        t: float,
+        dt: float,
+        flow: Flow,
+        fault: str | None,
+        face: FaceState | None,
+        reading: float | None,
+        alerts: Alerts,
+    ) -> Observation:
+        look_s = 0.0
+        self._since_look_s += dt
+        if self._since_look_s >= LOOK_EVERY_S:
+            look_s, self._since_look_s = self._since_look_s, 0.0
+            self._look(t, look_s, face, alerts)
+
+        openness = way_out = None
+        if reading is not None:
+            openness, self._face = self._scale.openness(reading), face
+        elif self._face:
+            way_out, self._face = None if fault else self._motion.exit(face or self._face, alerts), None
+        return Observation(
+            t, dt, look_s, flow, fault, face, reading, openness, self.lids.plain, way_out, self._head, self._mouth
+        )
+
+    def learn(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        """Take one look. Neither a sleeper nor somebody who is parking shows the usual pose."""
+        if seen.face and not found.shut and policy.driving:
+            self.usual.learn(seen.face.yaw, seen.face.pitch, seen.look_s)
+        if seen.reading is not None:
+            self._scale.learn(seen.reading, seen.look_s)
+        self.calibration = min(self._scale.progress, self.usual.progress)
+
+    def _look(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> None:
+        self._head = self._motion.look(dt, face, self.usual, alerts) if face else None
+        yawned = self._gape.update(t, dt, face, alerts)
+        self._laughter.update(t, dt, face)
+        self._mouth = Mouth(self._gape.phase(t), self._laughter.under_way, yawned)
