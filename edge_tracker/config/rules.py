@@ -92,7 +92,7 @@ class Alerts(Section, frozen=True):
     heavy_lids_enabled: Annotated[bool, Meta(description="Let lids that stay low raise `drowsy`.")] = True
     heavy_lids_openness: Annotated[
         float, Meta(ge=0.2, le=0.7, description="Openness under which the lids count as heavy.")
-    ] = 0.45
+    ] = 0.5
     heavy_lids_s: Annotated[
         float, Meta(ge=10, le=55, description="Seconds of heavy lids in a minute that raise `drowsy`.")
     ] = 40.0

@@ -31,7 +31,7 @@ class Drowsiness:
                 self.signs.note(event)
             if shut:
                 self.signs.note_closure(seen.t, before, shut, policy.alerts)
-            if seen.look_s and not alarm:
+            if seen.look_s and not (alarm or (shut and shut.excused)):
                 self.signs.note_lids(seen, policy.alerts)
 
         self._waited_s += seen.look_s

@@ -3,6 +3,7 @@
 OPEN_AT_FIRST, OPEN_BOUNDS = 0.85, (0.55, 1.2)
 SHUT_AT_FIRST, SHUT_BOUNDS = 0.1, (0.0, 0.15)
 LEAST_OPEN = 0.45  # a lower reading is a blink, a glance down or a droop, and teaches nothing about open
+DROOPING, FIRST_LOOK_S = 0.5, 2.0  # nor does this openness, once the eyes have been seen open for this long
 KNEE_OPENNESS, KNEE_BOUNDS = 0.2, (0.23, 0.26)
 FIRST_GUESS_S = 0.5  # the weight of the starting values, as seconds of readings
 LEARNING_S = 30.0
@@ -38,7 +39,8 @@ class LidScale:
         return KNEE_OPENNESS + above * self._lower_slope if reading > self._shut else 0.0
 
     def learn(self, reading: float, dt: float) -> None:
-        if reading > LEAST_OPEN:
+        drooping = self._open_seen_s > FIRST_LOOK_S and self.openness(reading) < DROOPING
+        if reading > LEAST_OPEN and not drooping:
             self._open_seen_s += dt
             if self._open_seen_s < LEARNING_S:
                 memory_s = self._open_seen_s + FIRST_GUESS_S

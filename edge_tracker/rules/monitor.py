@@ -55,6 +55,10 @@ class Monitor:
         self.policy.pause(False)
         return self._again()
 
+    def recalibrate(self) -> Result:
+        self.person.recalibrate()
+        return self._again()
+
     def save(self) -> Saved:
         return save(self.result.t, self._ledger)
 

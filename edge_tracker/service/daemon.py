@@ -227,7 +227,7 @@ class Daemon:
         elif command.command == "acknowledge":
             response["acknowledged"] = self.acknowledge("mqtt")
         else:
-            self._monitor.person.recalibrate()
+            self._report(self._monitor.recalibrate())
         self.reporter.send(topics.RESPONSE, response)
 
     def _reconfigure(self, config: Config) -> None:

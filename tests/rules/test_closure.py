@@ -188,7 +188,7 @@ def test_a_resumed_alarm_goes_on_from_its_step():
 def test_new_settings_keep_the_alarm_and_apply_at_once():
     run = Timeline().play(2).shut(2)
     run.reload(alerts=Alerts(sleep_s=5))
-    run.monitor.person.recalibrate()
+    run.monitor.recalibrate()
     assert run.shut(5).alarms == approx([3, 7, 8], abs=0.05)
 
 

@@ -39,7 +39,8 @@ def test_an_old_alarm_is_closed_and_raises_nothing_at_an_empty_seat(start, camer
     camera.showing = ABSENT
     start()
     heard.wait("alert", event_type="unwatched")
-    closed, _ = heard.on("alert")
+    closed, *others = heard.on("alert")
+    assert not any("alarm_id" in alert for alert in others)
     assert (closed["event_type"], closed["by"], closed["alarm_id"]) == ("alarm_acknowledged", "restart", "last-night")
     camera.showing = SHUT
     assert heard.wait("alert", event_type="microsleep")["alarm_id"] != "last-night"

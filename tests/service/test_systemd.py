@@ -42,7 +42,7 @@ def test_the_watchdog_is_fed_only_by_a_loop_that_moves(manager, start, camera):
         told(manager, "WATCHDOG")
 
 
-def test_a_missing_camera_is_in_the_status_and_does_not_starve_the_watchdog(manager, start, camera):
+def test_a_missing_camera_is_in_the_status_and_does_not_starve_the_watchdog(manager, start, camera, heard):
     camera.fault = "no camera\nfound"
     start()
     told(manager, "READY")
