@@ -67,6 +67,8 @@ eyes:
   visible_threshold: 0.5
   # Seconds of a face with no readable eye before `eyes_hidden`.
   hidden_s: 1.5
+  # The eye to read, as the person would name it, for someone who has one working eye.
+  use: auto
 
 # When to raise each alert.
 alerts:
@@ -112,6 +114,12 @@ alerts:
   long_blink_s: 0.5
   # Long blinks in a minute that raise `drowsy`.
   long_blinks: 4
+  # Let lids that stay low raise `drowsy`.
+  heavy_lids_enabled: true
+  # Openness under which the lids count as heavy.
+  heavy_lids_openness: 0.5
+  # Seconds of heavy lids in a minute that raise `drowsy`.
+  heavy_lids_s: 40.0
   # Report each `yawn`, and let yawns raise `drowsy`.
   yawns_enabled: true
   # Gap between the lips in a yawn, over the distance between the eyes.
