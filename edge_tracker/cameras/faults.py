@@ -74,7 +74,7 @@ class Repeats:
             return False
         level = sum(sample) / len(sample)
         if self._held is None or _moved(self._held.image, frame.image, level):
-            self._held = frame
+            self._held = Frame(frame.image.copy(), frame.t)  # a live one's buffer is filled anew
         return frame.t - self._held.t >= frozen_s * (DARK_PATIENCE if level < DARK else 1)
 
 
@@ -105,4 +105,6 @@ class PictureCheck:
             return "frozen" if frozen else None
         if self._blank_since is None:
             self._blank_since = frame.t
+        if not self._camera.covered_enabled:
+            return None
         return "covered" if frame.t - self._blank_since >= self._camera.covered_s else self._fault

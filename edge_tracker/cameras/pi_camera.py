@@ -5,13 +5,13 @@ import logging
 import math
 import os
 import re
+import sys
 from functools import cache
 from typing import Any
 
-from edge_tracker.cameras.device import CameraHeld, Device
+from edge_tracker.cameras.device import BlockingDevice, CameraHeld, Picture
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
-from edge_tracker.frame import Image
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ USB_ID = re.compile(r"/usb|[0-9a-f]{4}:[0-9a-f]{4}$")  # libcamera lists USB cam
 FIRST_FRAME_S = 5.0
 MICROSECOND, NANOSECOND = 1e-6, 1e-9
 FULL_VIEW = 0.95  # of the widest view's area; binned modes lose a few rows
+# Degrees across the whole sensor, for Raspberry Pi's modules that come with a lens.
+FIELDS_OF_VIEW = {"ov5647": 53.5, "imx219": 62.2, "imx708": 66.0, "imx708_wide": 102.0, "imx500": 66.3}
 FACE_LEVEL = 115  # the grey level to bring the face to
 GAMMA = 2.2
 CLOSE_ENOUGH_EV, STEP_EV, FURTHEST_EV = 0.6, 0.25, 2.0  # stops; small steps leave the tracker's model in place
@@ -39,6 +41,14 @@ def widest_mode(modes: list[dict[str, Any]], camera: Camera) -> dict[str, Any]:
     return min(wide, key=lambda mode: (mode["size"][0] < camera.width, math.prod(mode["size"]), -mode["bit_depth"]))
 
 
+def field_of_view(model: str, mode: dict[str, Any], modes: list[dict[str, Any]]) -> float | None:
+    """Degrees across the part of the sensor that the mode reads, if the module is known."""
+    if (whole := FIELDS_OF_VIEW.get(model.removesuffix("_noir"))) is None:
+        return None
+    share = mode["crop_limits"][2] / max(each["crop_limits"][2] for each in modes)
+    return 2 * math.degrees(math.atan(share * math.tan(math.radians(whole / 2))))
+
+
 def next_exposure(exposure: float, face_level: float | None) -> float:
     """One step of exposure compensation, in stops: towards a well-lit face, or back to 0 without one."""
     if face_level is None:
@@ -47,6 +57,11 @@ def next_exposure(exposure: float, face_level: float | None) -> float:
     if abs(wanted) < CLOSE_ENOUGH_EV:
         return exposure
     return max(-FURTHEST_EV, min(FURTHEST_EV, exposure + math.copysign(STEP_EV, wanted)))
+
+
+def is_loaded() -> bool:
+    """Whether this process has loaded picamera2, which keeps what it then found out about the board."""
+    return sys.modules.get("picamera2") is not None
 
 
 @cache
@@ -61,7 +76,7 @@ def _load_library() -> Any:
     return picamera2
 
 
-class PiCamera(Device):
+class PiCamera(BlockingDevice):
     """The luma plane of one small YUV420 stream, at a fixed frame rate."""
 
     def __init__(self, camera: Camera) -> None:
@@ -81,12 +96,12 @@ class PiCamera(Device):
             self._camera.close()  # libcamera reads the tuning as it starts, which is when no camera is open
             self._camera = self._open(number, tuning)
         try:
-            self._start()
+            self._start(model)
         except Exception:
             self.close()
             raise
 
-    def read(self) -> tuple[Image, float]:
+    def read(self) -> Picture:
         try:
             request = self._camera.capture_request(wait=self._timeout_s)
         except TimeoutError:
@@ -119,6 +134,9 @@ class PiCamera(Device):
         except RuntimeError:
             os.close(opened.notifyme_w)  # picamera2 leaks this pipe when it fails, and we try again every second
             raise CameraError(f"cannot open the {self.name}: another program may be using it") from None
+        finally:
+            # picamera2 leaves this naming a file that it has deleted, and libcamera would next start with no cameras.
+            os.environ.pop("LIBCAMERA_RPI_TUNING_FILE", None)
         atexit.unregister(opened.close)  # it has no timeout, so a hung camera would keep the process from ending
         return opened
 
@@ -129,11 +147,12 @@ class PiCamera(Device):
             log.warning("camera.noir: libcamera has no NoIR tuning for %s, so the usual one applies", model)
             return None
 
-    def _start(self) -> None:
+    def _start(self, model: str) -> None:
         device, settings = self._camera, self._settings
         size, sensor = (settings.width, settings.height), {}
         if "ScalerCrop" in device.camera_controls:  # without it there is one view, and `sensor_modes` fails
             mode = widest_mode(device.sensor_modes, settings)
+            self.field_of_view_deg = field_of_view(model, mode, device.sensor_modes)
             sensor = {"output_size": mode["size"], "bit_depth": mode["bit_depth"]}
             size = (settings.width, round(settings.width * mode["size"][1] / mode["size"][0]))
         duration = round(1 / settings.fps / MICROSECOND)

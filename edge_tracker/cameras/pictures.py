@@ -3,6 +3,8 @@
 from edge_tracker.errors import CameraError
 from edge_tracker.frame import SMALLEST_SIDE, Image
 
+NEARLY_SQUARE = 1.105  # pixels up to 11:10 either way are left alone: faces differ by more
+
 
 def turned(image: Image, clockwise: int) -> Image:
     """A view of the image, turned by 0, 90, 180 or 270 degrees. Nothing is copied."""

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from edge_tracker.cameras.source import LiveSource
+from edge_tracker.cameras.source import QUEUE_S, LiveSource
 from edge_tracker.frame import Frame
 
 
@@ -12,15 +12,32 @@ class Playback(LiveSource):
 
     def __init__(self, name: str, frames: Iterable[Frame]) -> None:
         super().__init__(name)
-        self._recording = frames
+        self._frames = iter(frames)
+        self._waiting: Frame | None = None
 
-    def _produce(self) -> None:
-        for frame in self._recording:
+    def read(self, timeout: float) -> Frame | None:
+        while True:
+            asked = time.monotonic()
+            frame, self._waiting = self._waiting or next(self._frames, None), None
+            if frame is None:
+                raise EOFError
+            now = time.monotonic()
             if self._origin is None:
-                self._origin = time.monotonic() - frame.t
-            early = frame.t - self.now()
-            if early < 0:
-                self._origin -= early  # a slow decoder plays late; a burst to catch up would overflow the queue
-            if self._closing.wait(early):
-                return
-            self._offer(frame)
+                self._origin = now - frame.t
+            early = self._origin + frame.t - now
+            if early > timeout:
+                self._waiting = frame
+                time.sleep(timeout)
+                return None
+            if early > 0:
+                time.sleep(early)
+                return frame
+            # A slow decoder plays late. Only a slow reader loses frames, as it would a camera's.
+            decoding_s = min(-early, now - asked)
+            self._origin += decoding_s
+            if -early - decoding_s <= QUEUE_S:
+                return frame
+            self.dropped += 1
+
+    def close(self) -> None:
+        self._frames = iter(())  # which ends a generator, and so closes its file

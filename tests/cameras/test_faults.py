@@ -103,3 +103,8 @@ def test_the_darkest_plainest_and_stillest_clips_give_no_fault(shared):
             check = PictureCheck(Camera())
             with VideoFile(path) as video:
                 assert {check.fault(frame, False) for frame in video} == {None}, path.name
+
+
+def test_a_dark_room_is_no_fault_when_covered_is_switched_off(live):
+    check, dark = PictureCheck(Camera(covered_enabled=False)), noisy(np.full(live[0].shape, 16), 0, 30)
+    assert not any(check.fault(Frame(image, number / 30), False) for number, image in enumerate(dark))

@@ -34,6 +34,7 @@ IMX708 = modes(
     ((2304, 1296), 10, 56.0, (0, 0, 4608, 2592)),
     ((4608, 2592), 10, 14.4, (0, 0, 4608, 2592)),
 )
+TUNING = "LIBCAMERA_RPI_TUNING_FILE"
 RIBBON = {"Id": "/base/soc/i2c0mux/i2c@1/imx708@1a", "Model": "imx708"}
 WEBCAM = {"Id": "/base/scb/pcie@7d500000/pci@0,0/usb@0,0-1.1:1.0-046d:0825", "Model": "C270"}
 
@@ -44,10 +45,13 @@ def library(monkeypatch):
         attached, opened, busy, silent = (WEBCAM, RIBBON), [], False, False
         sensor_modes = IMX708
         camera_controls = dict.fromkeys(["ScalerCrop", "FrameDurationLimits", "ExposureValue"])
-        global_camera_info = classmethod(lambda cls: cls.attached)
+        # libcamera starts anew when no camera is open, and lists none if its tuning file is missing.
+        global_camera_info = classmethod(lambda cls: () if TUNING in os.environ else cls.attached)
         load_tuning_file = staticmethod(lambda name: {"file": name})
 
         def __init__(self, number, tuning):
+            if tuning:
+                os.environ[TUNING] = "/a file that is deleted at the end of this call"
             read_end, self.notifyme_w = os.pipe()
             os.close(read_end)
             if self.busy:
@@ -127,6 +131,20 @@ def test_noir_tuning_is_loaded_with_no_camera_open(library):
         (True, None),
         (False, {"file": "imx708_noir.json"}),
     ]
+
+
+def test_a_noir_camera_opens_a_second_time(library):
+    PiCamera(Camera(noir=True)).close()
+    assert PiCamera(Camera(noir=True)).read()[0].min() == 200
+
+
+@pytest.mark.parametrize(
+    ("model", "fps", "degrees"),
+    [("imx708", 30, 66), ("imx708_wide_noir", 30, 102), ("imx708_wide", 90, 79), ("x", 30, None)],
+)
+def test_the_field_of_view_is_the_modules_less_any_crop(library, model, fps, degrees):
+    library.attached = [RIBBON | {"Model": model}]
+    assert PiCamera(Camera(fps=fps)).field_of_view_deg == pytest.approx(degrees, abs=0.5)
 
 
 def test_a_cable_fault_times_out_and_the_camera_still_closes(library):

@@ -1,8 +1,11 @@
 """Video as people record it."""
 
+import os
 import subprocess
+import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -34,6 +37,13 @@ def test_a_real_video_gives_every_frame_as_luma_timed_from_zero(carphone):
     ("name", "options"),
     [
         ("très tard: 100%.mp4", ""),
+        (os.fsdecode(b"tr\xe8s tard.mp4"), ""),
+        ("titled.mkv", os.fsdecode(b"-metadata title=tr\xe8s -metadata:s:v title=tr\xe8s")),
+        ("interlaced.mp4", "-flags +ildct+ilme"),
+        ("interlaced.mpg", "-c:v mpeg2video -flags +ildct+ilme"),
+        ("raw.y4m", "-vf setsar=1"),
+        ("raw-ten-bit.y4m", "-pix_fmt yuv420p10le -strict -1"),
+        ("bottom-up.avi", "-c:v rawvideo -pix_fmt bgr24"),
         ("ten-bit.mp4", "-pix_fmt yuv420p10le"),
         ("grey.mkv", "-pix_fmt gray -c:v ffv1"),
         ("rgb.mov", "-c:v png"),
@@ -54,9 +64,54 @@ def test_every_format_gives_the_same_pictures_and_times(convert, carphone, capfd
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "shape"),
+    [
+        ("wide-pixels.mp4", "-vf scale=88:144,setsar=2", (144, 176)),
+        ("tall-pixels.mkv", "-vf scale=176:72,setsar=1/2", (144, 176)),
+        ("wide-pixels.y4m", "-vf scale=88:144,setsar=2", (144, 176)),
+        ("camcorder.dv", "-target ntsc-dv -aspect 4:3", (540, 720)),
+    ],
+)
+def test_pixels_are_made_square(convert, carphone, name, options, shape):
+    image = frames(convert(name, options))[20].image
+    assert image.shape == shape
+    assert likeness(cv2.resize(image, (176, 144)), frames(carphone)[20].image) > 0.97
+
+
+def test_hd_video_gives_the_same_luma_as_a_camera_would(convert):
+    red = ("-f", "lavfi", "-i", "color=red:d=0.1")
+    usual, hd = (
+        convert("a.mp4", source=red),
+        convert("b.mp4", "-vf scale=out_color_matrix=bt709 -colorspace bt709", red),
+    )
+    assert frames(hd)[0].image.mean() == pytest.approx(frames(usual)[0].image.mean(), abs=2)
+
+
+def test_fields_that_differ_are_not_combed(convert):
+    image = frames(convert("a.mp4", "-vf scroll=h=0.03,interlace=lowpass=0 -flags +ildct+ilme"))[5].image.astype(int)
+    assert np.abs(image[1:] - image[:-1]).mean() < np.abs(image[2:] - image[:-2]).mean()
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p", "yuv444p", "gray"])
+def test_raw_video_is_read_in_place_exactly_as_ffmpeg_decodes_it(convert, pixels):
+    raw = convert("a.y4m", f"-vf scale=641:481,setsar=1 -pix_fmt {pixels}")
+    read, decoded = frames(raw), frames(convert("a.nut", "-c copy", ("-i", raw)))
+    assert [frame.t for frame in read] == pytest.approx([frame.t for frame in decoded])
+    assert all(np.array_equal(one.image, other.image) for one, other in zip(read, decoded, strict=True))
+    program = "import sys, edge_tracker.cameras.live as live; list(live.VideoFile(sys.argv[1])); print(*sys.modules)"
+    assert "av" not in subprocess.check_output([sys.executable, "-c", program, raw], text=True).split()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi", "a.webm"])
+def test_sound_that_outlasts_the_pictures_is_no_truncation(convert, carphone, name):
+    source = ("-t", "1", "-i", carphone, "-f", "lavfi", "-i", "sine=d=3")
+    assert len(frames(convert(name, "-deadline realtime", source))) == 30
+
+
 @pytest.mark.parametrize(("size", "shape"), [("175x143", (143, 175)), ("3840x2160", (2160, 3840))])
 def test_odd_and_huge_sizes(convert, size, shape):
-    path = convert("a.mp4", f"-s {size} -pix_fmt yuv444p -frames:v 2 -preset ultrafast")
+    path = convert("a.mp4", f"-vf scale={size},setsar=1 -pix_fmt yuv444p -frames:v 2 -preset ultrafast")
     assert [frame.image.shape for frame in frames(path)] == [shape] * 2
 
 
@@ -96,7 +151,10 @@ def test_time_rises_through_recordings_that_were_joined(convert):
     assert np.diff([frame.t for frame in frames(path)]) == pytest.approx([INTERVAL] * 59, abs=0.002)
 
 
-@pytest.mark.parametrize(("name", "options"), [("a.mp4", "-movflags faststart"), ("a.mkv", ""), ("a.avi", "")])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.mp4", "-movflags faststart"), ("a.mkv", ""), ("a.avi", ""), ("a.y4m", "-vf setsar=1 -frames:v 29")],
+)
 def test_a_truncated_file_gives_what_it_has_and_then_says_so(convert, capfd, name, options):
     path = convert(name, options)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 4 // 5])
