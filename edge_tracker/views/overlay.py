@@ -1,47 +1,59 @@
 """A video of what the tracker saw."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
+import av
 import cv2
 
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.rules.events import Event
-from edge_tracker.views.picture import EVENTS_SHOWN, Region, View, draw_view
+from edge_tracker.views.picture import EVENTS_SHOWN, Canvas, Region, View, draw_view
 
-CODEC = "mp4v"  # OpenCV's wheels cannot write H.264
+TICKS_PER_S = 90_000
+ENCODING = {"preset": "superfast", "crf": "25"}
+INDEX_FIRST = {"movflags": "+faststart"}  # so that it plays before it has all been fetched
+BT_601 = 6  # AVCOL_SPC_SMPTE170M, which OpenCV converts to; unsaid, a player guesses by the size
 
 
 class Overlay:
-    """An MP4 with one picture for each frame. Encoding is most of the work, so it runs beside the next frame's."""
+    """An MP4 of H.264 in 4:2:0, as browsers and phones play, with one picture for each frame at that frame's time."""
 
     def __init__(self, path: Path, fps: float, region: Region) -> None:
-        self._path, self._fps, self._region = path, fps, region
-        self._writer = cv2.VideoWriter()
-        self._encoder = ThreadPoolExecutor(1)
-        self._encoding: Future[None] | None = None
+        self._path, self._region = path, region
         self._events: list[Event] = []
-        self._frames = 0
+        self._ticks = -1
+        self._container = av.open(path.absolute(), "w", format="mp4", container_options=INDEX_FIRST)
+        self._stream = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), ENCODING)
+        self._stream.cctx.time_base, self._stream.cctx.colorspace = Fraction(1, TICKS_PER_S), BT_601
+        self._stream.cctx.thread_type = "FRAME"  # it then encodes beside the tracking of the next frames
 
     def add(self, view: View, events: list[Event]) -> None:
         """Append one frame."""
         self._events = (self._events + events)[-EVENTS_SHOWN:]
-        picture = draw_view(view, self._region, self._events)
-        if not self._frames:
-            codec, size = cv2.VideoWriter.fourcc(*CODEC), (picture.shape[1], picture.shape[0])
-            if not self._writer.open(str(self._path.absolute()), cv2.CAP_FFMPEG, codec, self._fps, size):
-                raise EdgeTrackerError(f"{self._path}: cannot write a video there")
-        if self._encoding:
-            self._encoding.result()
-        self._encoding = self._encoder.submit(self._writer.write, picture)
-        self._frames += 1
+        frame = self._frame_of(draw_view(view, self._region, self._events))
+        frame.pts = self._ticks = max(round(view.t * TICKS_PER_S), self._ticks + 1)
+        with self._writing():
+            self._container.mux(self._stream.encode(frame))
 
     def close(self) -> None:
-        """Finish the file. OpenCV hides a failed write, so the frames are counted back."""
-        self._encoder.shutdown()
-        self._writer.release()
-        if not self._frames:
-            return
-        written = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
-        if written.get(cv2.CAP_PROP_FRAME_COUNT) < self._frames:
-            raise EdgeTrackerError(f"{self._path}: the video was not written in full; is the disk full?")
+        """Finish the file."""
+        with self._writing(), self._container:
+            if self._ticks >= 0:
+                self._container.mux(self._stream.encode(None))
+
+    def _frame_of(self, picture: Canvas) -> av.VideoFrame:
+        if self._ticks < 0:
+            self._stream.cctx.height, self._stream.cctx.width = picture.shape[:2]
+        planes = cast(Canvas, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420))
+        return av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise EdgeTrackerError(f"{self._path}: cannot write the video: {error.strerror}") from None
