@@ -26,6 +26,7 @@ class Overlay:
         self._path, self._region = path, region
         self._events: list[Event] = []
         self._ticks = -1
+        self._planes: Canvas | None = None  # used again, since the encoder copies each picture
         self._container = av.open(path.absolute(), "w", format="mp4", container_options=INDEX_FIRST)
         self._stream = self._container.add_stream("libx264", Fraction(fps).limit_denominator(1001), ENCODING)
         self._stream.cctx.time_base, self._stream.cctx.colorspace = Fraction(1, TICKS_PER_S), BT_601
@@ -48,8 +49,8 @@ class Overlay:
     def _frame_of(self, picture: Canvas) -> av.VideoFrame:
         if self._ticks < 0:
             self._stream.cctx.height, self._stream.cctx.width = picture.shape[:2]
-        planes = cast(Canvas, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420))
-        return av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
+        self._planes = cast(Canvas, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420, dst=self._planes))
+        return av.VideoFrame.from_numpy_buffer(self._planes, "yuv420p")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
