@@ -1,21 +1,26 @@
 #!/bin/bash
 # Usage: sudo deploy/install.sh [--wheel FILE] [--model FILE_OR_URL] [--mosquitto]
+#        sudo deploy/install.sh --rollback
 #
-# Installs edge-tracker as a service, or upgrades it. The config and the outbox are kept, and the running version
-# is left alone until the new one has been checked.
+# Installs edge-tracker as a service, or upgrades it. The config and the stored alerts are kept. The running release
+# is left alone until the new one has been checked, and is brought back if the new one does not come up.
 #
 #   --wheel FILE          install this wheel instead of compiling one; other wheels beside it are used too
 #   --model FILE_OR_URL   take the YuNet face detector from here instead of its makers' repository
 #   --mosquitto           install a broker on loopback, and point a new config at it
+#   --rollback            go back to the release before the last upgrade
 set -euo pipefail
 umask 022
 
 SOURCE=$(dirname "$(dirname "$(realpath "$0")")")
 # shellcheck source=deploy/common.sh
 . "$SOURCE/deploy/common.sh"
+# shellcheck source=deploy/releases.sh
+. "$SOURCE/deploy/releases.sh"
 
 PYTHON=/usr/bin/python3 # apt's picamera2 is built for this one
-wheel='' model='' mosquitto=''
+OLDEST_PICAMERA2=0.3.20 # before it, a capture cannot time out
+wheel='' model='' mosquitto='' rollback=''
 
 read_options() {
     while (($#)); do
@@ -27,11 +32,13 @@ read_options() {
             shift
             ;;
         --mosquitto) mosquitto=yes ;;
+        --rollback) rollback=yes ;;
         -h | --help) usage && exit ;;
         *) fail "unknown option $1; try --help" 2 ;;
         esac
         shift
     done
+    [[ ! $rollback || ! $wheel$model$mosquitto ]] || fail "--rollback takes no other option" 2
 }
 
 check_machine() {
@@ -40,6 +47,12 @@ check_machine() {
     [[ $(getconf LONG_BIT) == 64 ]] || fail "this needs a 64-bit system, such as Raspberry Pi OS (64-bit)"
     $PYTHON -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' ||
         fail "this needs Python 3.11 to 3.13, as in Bookworm and Trixie"
+}
+
+picamera2_is_too_old() {
+    local version
+    version=$($PYTHON -Ic 'from importlib.metadata import version; print(version("picamera2"))' 2>/dev/null) &&
+        dpkg --compare-versions "$version" lt $OLDEST_PICAMERA2
 }
 
 install_packages() {
@@ -51,6 +64,7 @@ install_packages() {
     for package in "${wanted[@]}"; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
+    if [[ -e /etc/rpi-issue ]] && picamera2_is_too_old; then missing+=(python3-picamera2); fi
     ((${#missing[@]})) || return 0
     say "Installing ${missing[*]}"
     apt-get -q update || say "Could not refresh the package lists; trying with the old ones"
@@ -66,7 +80,6 @@ build_wheel() {
     wheel=$(echo "$release"/*.whl)
 }
 
-# A venv cannot be moved, so each version has a folder of its own, and a link names the one in use.
 prepare_release() {
     $PYTHON -m venv --system-site-packages "$release"
     chmod 755 "$release"
@@ -75,8 +88,9 @@ prepare_release() {
     # A newer numpy would break apt's picamera2.
     "$release/bin/pip" install -q --prefer-binary --no-warn-conflicts --find-links "${wheel%/*}" "${wheel}[plot]" \
         "numpy==$($PYTHON -Ic 'import numpy; print(numpy.__version__)')"
-    "$release/bin/python" -Ic 'import edge_tracker.watcher' || fail "the new version does not load"
+    "$release/bin/python" -Ic 'import edge_tracker.service.daemon, edge_tracker.cameras.encoded' || fail "the new version does not load"
     "$release/bin/$NAME" check-config >/dev/null || fail "mend the config and run this again; nothing has been changed"
+    cp -r "$SOURCE/docs" "$SOURCE/systemd/$NAME.service" "$release"
 }
 
 add_user() {
@@ -89,15 +103,6 @@ add_user() {
     [[ ${SUDO_USER:-root} == root ]] || usermod --append --groups $NAME "$SUDO_USER"
 }
 
-add_config() {
-    if [[ -e $CONFIG ]]; then
-        [[ ! $mosquitto ]] || say "Keeping $CONFIG; the local broker is mqtt.host: localhost"
-        return
-    fi
-    install -D -m 640 -g $NAME "$SOURCE/configs/default.yaml" $CONFIG
-    [[ ! $mosquitto ]] || sed -i '/^mqtt:/,/^[a-z]/s/^  host:.*/  host: localhost/' $CONFIG
-}
-
 add_model() {
     mkdir -p $MODELS
     if [[ ! $model ]] && compgen -G "$MODELS/*.onnx" >/dev/null; then return; fi
@@ -107,39 +112,37 @@ add_model() {
             "To try again: sudo $NAME models install && sudo systemctl restart $NAME"
 }
 
-switch_over() {
-    sync # a power cut must not leave the link on files that never reached the card
-    ln -sfn "${release##*/}" $PREFIX/venv.new
-    mv -T $PREFIX/venv.new $PREFIX/venv
-    ln -sfn $PREFIX/venv/bin/$NAME $COMMAND
-    rm -rf $PREFIX/docs
-    cp -r "$SOURCE/docs" $PREFIX/docs
-    install -m 644 "$SOURCE/systemd/$NAME.service" $UNIT
-    # systemd lets the unit use only classes of device that exist when it starts, and a camera may come later.
+# systemd lets the unit use only classes of device that exist when it starts, and a camera may come later.
+add_video_module() {
     install -D -m 644 <(echo videodev) $MODULES
     modprobe videodev || true
-    systemctl daemon-reload
-    systemctl enable --quiet $NAME
-    systemctl restart $NAME || fail "the service did not start; see journalctl -u $NAME"
-    find $PREFIX -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
 }
 
 clean_up() {
     rm -rf "$TMPDIR"
-    [[ $PREFIX/venv -ef $release ]] || rm -rf "$release"
+    remove_unused_releases
 }
 
 read_options "$@"
 check_machine
-install_packages
 mkdir -p $PREFIX
+exec 9<$PREFIX
+flock -n 9 || fail "another installer is running"
+if [[ $rollback ]]; then
+    roll_back
+    say "$($COMMAND --version) is running. --rollback again returns to the release that it replaced."
+    exit
+fi
+install_packages
+if picamera2_is_too_old; then fail "picamera2 is older than $OLDEST_PICAMERA2: run sudo apt full-upgrade"; fi
 release=$(mktemp -d $PREFIX/release-XXXXXX)
 TMPDIR=$(mktemp -d -p /var/tmp) # /tmp is in memory on Trixie
 export TMPDIR PIP_DISABLE_PIP_VERSION_CHECK=1
 trap clean_up EXIT
 prepare_release
 add_user
-add_config
+add_config "$SOURCE/configs/default.yaml" "$mosquitto"
 add_model
-switch_over
+add_video_module
+switch_to "${release##*/}"
 say "$($COMMAND --version) is running. The config is $CONFIG. Next: sudo $NAME doctor"

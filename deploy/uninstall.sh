@@ -3,7 +3,7 @@
 #
 # Removes the service. Packages that came from apt stay, Mosquitto among them.
 #
-#   --purge   also remove the config, the outbox with any alerts that were never delivered, and the service's user
+#   --purge   also remove the config, the history, any alerts that were never delivered, and the service's user
 set -euo pipefail
 
 # shellcheck source=deploy/common.sh
@@ -27,4 +27,4 @@ fi
 rm -rf "${CONFIG%/*}" $STATE $UNIT.d
 if id $NAME &>/dev/null; then userdel $NAME; fi
 if getent group $NAME >/dev/null; then groupdel $NAME; fi
-say "Removed, with the config and the outbox."
+say "Removed, with the config, the history and the outbox."

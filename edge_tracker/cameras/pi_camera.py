@@ -73,6 +73,8 @@ def _load_library() -> Any:
         import picamera2
     except (ImportError, ValueError) as error:  # ValueError: numpy is not the one that apt's packages were built on
         return str(error)
+    if not hasattr(picamera2.Picamera2, "cancel_all_and_flush"):
+        return "it is older than 0.3.20"
     return picamera2
 
 

@@ -10,6 +10,7 @@ from edge_tracker.doctor.face import check_face
 from edge_tracker.doctor.finding import Finding
 from edge_tracker.doctor.picture import check_camera, check_frame_rate, check_light
 from edge_tracker.doctor.sample import from_camera, from_service
+from edge_tracker.doctor.vehicle import check_vehicle
 from edge_tracker.errors import CameraError, EdgeTrackerError
 from edge_tracker.service import local
 from edge_tracker.tracking.finder import open_finder
@@ -20,9 +21,10 @@ CONNECT_CAMERA = "check the camera's cable and camera.source, and that no other 
 
 def examine(config: Config) -> Iterator[Finding]:
     """Yields each finding as it is made. One fault does not stop the checks that do not depend on it."""
-    health = None
+    status = health = None
     try:
-        health = local.ask(config, {"command": "status"})["health"]
+        status = local.ask(config, {"command": "status"})
+        health = status["health"]
     except local.NotRunning:
         yield Finding("service", "skip", "not running, so the camera is opened directly")
     except EdgeTrackerError as error:
@@ -30,10 +32,11 @@ def examine(config: Config) -> Iterator[Finding]:
     else:
         yield Finding("service", "ok", "running, so the pictures are its own")
         for part, fault in health["faults"].items():
-            if part != "camera":  # it has a check of its own
+            if part not in ("camera", "vehicle"):  # these have checks of their own
                 yield Finding("service", "fail", f"{part}: {fault}")
     yield from _vision(config, health)
     yield check_broker(config)
+    yield check_vehicle(config, status)
     yield check_clock()
     yield check_power()
     yield check_temperature()

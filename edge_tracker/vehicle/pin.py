@@ -1,10 +1,10 @@
 """Whether the vehicle is parked, from a handbrake's or the ignition's switch."""
 
 import time
-import warnings
 from typing import Any
 
 from edge_tracker.config import vehicle
+from edge_tracker.gpio import open_gpiozero
 from edge_tracker.rules.vehicle import UNKNOWN, Vehicle
 from edge_tracker.vehicle.source import VehicleSource
 
@@ -45,16 +45,10 @@ class ParkingPin(VehicleSource):
     def _says_parked(self) -> bool:
         try:
             if self._switch is None:
-                self._switch = self._open()
+                self._switch = open_gpiozero().InputDevice(self._settings.pin, pull_up=True)
             closed = bool(self._switch.is_active)
         except Exception as error:  # each pin driver has exceptions of its own
             self._fault = f"cannot read GPIO {self._settings.pin}: {error}"
             return False
         self._fault = None
         return closed == (self._settings.parked_when == "closed")
-
-    def _open(self) -> Any:
-        with warnings.catch_warnings(action="ignore"):  # gpiozero warns of each driver that it tries in vain
-            import gpiozero
-
-            return gpiozero.InputDevice(self._settings.pin, pull_up=True)

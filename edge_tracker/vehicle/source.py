@@ -2,9 +2,8 @@
 
 import time
 
-from edge_tracker.rules.vehicle import UNKNOWN, Position, Vehicle
+from edge_tracker.rules.vehicle import FASTEST_KMH, UNKNOWN, Position, Vehicle
 
-FASTEST_KMH = 300.0
 LATITUDES, LONGITUDES = 90, 180
 
 

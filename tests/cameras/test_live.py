@@ -167,7 +167,7 @@ def test_a_camera_that_cannot_be_closed_is_stuck(camera, until):
     ("source", "loaded", "stuck"), [("auto", True, True), ("auto", False, False), ("/dev/video99", True, False)]
 )
 def test_only_a_pi_camera_that_is_long_lost_asks_for_a_new_process(monkeypatch, until, tmp_path, source, loaded, stuck):
-    library = SimpleNamespace(Picamera2=SimpleNamespace(global_camera_info=list))
+    library = SimpleNamespace(Picamera2=SimpleNamespace(global_camera_info=list, cancel_all_and_flush=None))
     monkeypatch.setitem(sys.modules, "picamera2", library if loaded else None)
     monkeypatch.setattr(pi_camera, "_load_library", pi_camera._load_library.__wrapped__)
     monkeypatch.setattr(v4l2, "SYSFS", tmp_path)

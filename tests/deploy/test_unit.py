@@ -39,7 +39,12 @@ def test_the_scripts_pass_shellcheck():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--weel"], "unknown option --weel"), (["--wheel"], "needs a value"), (["--model", "absent"], "no such file")],
+    [
+        (["--weel"], "unknown option --weel"),
+        (["--wheel"], "needs a value"),
+        (["--rollback", "--mosquitto"], "no other option"),
+        (["--model", "absent"], "no such file"),
+    ],
 )
 def test_the_installer_refuses_bad_options_before_it_changes_anything(options, cause):
     done = run("bash", "deploy/install.sh", *options)

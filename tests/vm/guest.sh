@@ -67,10 +67,43 @@ upgrade_from_wheel() {
     forget_alerts
     systemctl stop edge-tracker
     deploy/install.sh --wheel "$WHEEL" --model /mnt/yunet.onnx
-    [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 1 ]]
+    [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 2 ]]
     eventually grep -Eq '"late": ?true.*"device": ?"vm"' /tmp/alerts
     eventually healthy yunet
     passed "upgraded from a wheel and a model file: config and outbox kept"
+}
+
+# Leaves a `camera_lost` in the outbox, with the service stopped and the broker back in the config.
+store_an_alert() {
+    configure 'mqtt.host: localhost' 'mqtt.port: 9' "camera.source: /dev/$1"
+    systemctl restart edge-tracker
+    eventually in_journal "camera_lost.*/dev/$1"
+    sleep 3
+    systemctl stop edge-tracker
+    configure 'mqtt.host: localhost'
+}
+delivered_late() { eventually grep -Eq "/dev/$1.*\"late\": ?true|\"late\": ?true.*/dev/$1" /tmp/alerts; }
+releases() { readlink /opt/edge-tracker/{venv,previous} | xargs; }
+
+going_back() {
+    local new old
+    read -r new old <<<"$(releases)"
+    store_an_alert before-rollback
+    deploy/install.sh --rollback
+    [[ $(releases) == "$old $new" ]]
+    delivered_late before-rollback
+    store_an_alert before-return
+    deploy/install.sh --rollback
+    [[ $(releases) == "$new $old" ]]
+    delivered_late before-return
+    passed "rolled back and forward again, and each release delivered the alert that the other had stored"
+
+    cp -r /mnt/source /var/tmp/broken
+    sed -i 's|^ExecStart=.*|& --no-such-option|' /var/tmp/broken/systemd/edge-tracker.service
+    if /var/tmp/broken/deploy/install.sh --wheel "$WHEEL"; then false; fi
+    [[ $(releases) == "$new $old" && $(property ActiveState) == active ]]
+    [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 2 ]]
+    passed "a release that did not come up was undone"
 }
 
 # vivid is the kernel's test driver. What is written to its HDMI output comes back on its HDMI input.
@@ -161,7 +194,9 @@ on_picamera2() {
     install -D -m 644 tests/vm/virtual_camera.py /srv/shim/sitecustomize.py
     printf '[Service]\nEnvironment=PYTHONPATH=/srv/shim\n' >/etc/systemd/system/edge-tracker.service.d/shim.conf
     systemctl daemon-reload
-    configure 'mqtt.host: localhost'
+    mkdir -p /usr/share/libcamera/ipa/rpi/{vc4,pisp}
+    echo '{}' | tee /usr/share/libcamera/ipa/rpi/{vc4,pisp}/virtual_noir.json >/dev/null
+    configure 'mqtt.host: localhost' 'camera.noir: true'
     systemctl restart edge-tracker
     forget_alerts
     alerted eyes_opened
@@ -170,6 +205,13 @@ on_picamera2() {
     eventually healthy 'Pi camera virtual'
     grep VmHWM "/proc/$(property MainPID)/status"
     passed "auto chose picamera2 on libcamera's virtual camera, and a microsleep reached the subscriber"
+    echo 'camera.fps: 29' >>$CONFIG
+    systemctl reload edge-tracker
+    sleep 10
+    forget_alerts
+    alerted microsleep
+    if in_journal 'no NoIR tuning'; then false; fi
+    passed "with a NoIR tuning, it was opened a second time"
     systemctl stop edge-tracker
     [[ $(property Result) == success ]]
     passed "it stops cleanly"
@@ -188,6 +230,7 @@ uninstall() {
 systemctl --version | sed 1q
 first_install
 upgrade_from_wheel
+going_back
 $PYTHON -I tests/vm/frames.py /srv/frames
 on_v4l2
 reload_and_watchdog
