@@ -21,7 +21,8 @@ from training.people import KEPT_OUT
 
 
 def read_labels(folder: Path) -> dict[Path, Labels]:
-    return {folder / f"{name}.mp4": labels for name, labels in json.loads((folder / "labels.json").read_text()).items()}
+    named = json.loads((folder / "labels.json").read_text())
+    return {folder / f"{name}.mp4": labels | {"name": name} for name, labels in named.items()}
 
 
 def judge(clip: Path, labels: Labels, config: Config, degrade: str = "none") -> list[tuple[str, Counter]]:

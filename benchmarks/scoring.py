@@ -16,7 +16,9 @@ EARLY_S, LATE_S, ENDS_WITHIN_S = 0.4, 0.5, 1.0
 BLURRED_S, TOUCHING_S, CLIP_EDGE_S = 0.3, 0.05, 0.25
 HIDDEN_WITHIN_S, MOSTLY = 10.0, 0.9
 STRICT_OVERLAP = 0.2
-STILL_GROUPS, HARD_GROUP = ("zju", "stretched"), "dashcam"
+STILL_GROUPS = ("zju", "stretched")
+HARD_GROUPS = ("dashcam", "wild", "nap")  # scored apart, so that they hide no fault in the others
+HARD_CAB_CLIPS = ("wanxin_8676", "wanxin_8686")
 
 
 class Timeline:
@@ -82,7 +84,7 @@ def _closure_handled(timeline: Timeline, shut: Span, labels: Labels) -> bool:
 
 
 def _false_alarms(timeline: Timeline, labels: Labels) -> int:
-    allowed = labels.get("shut", []) + labels.get("unsure", [])
+    allowed = labels.get("shut", []) + labels.get("unsure", []) + labels.get("lowered", [])
     strays = (
         [t for t in timeline.moments(step) if not any(a <= t <= b + LATE_S for a, b in allowed)] for step in DUE_S
     )
@@ -97,7 +99,9 @@ def _verdict(right: bool) -> Counter:
 def tallies(events: list[Event], labels: Labels) -> Iterator[tuple[str, Counter]]:
     """What this clip adds to each figure."""
     timeline, group, seconds = Timeline(events), labels["group"], labels["seconds"]
-    apart = f"_{group}" if group == HARD_GROUP else ""
+    if labels["name"] in HARD_CAB_CLIPS:
+        group = "hard_cab"
+    apart = f"_{group}" if group in (*HARD_GROUPS, "hard_cab") else ""
     ending = (seconds - CLIP_EDGE_S, seconds + 1)
     if "blinks" in labels:
         excused = [(0, CLIP_EDGE_S), ending, *labels.get("maybe_blinks", []), *labels.get("unsure", [])]
@@ -105,9 +109,11 @@ def tallies(events: list[Event], labels: Labels) -> Iterator[tuple[str, Counter]
         if labels["labelled_by"] == "data set":
             yield f"blink_{group}_iou", _paired(timeline.spans("blink"), labels["blinks"], excused, STRICT_OVERLAP)
     if "yawns" in labels:
-        yield "yawn", _paired(timeline.spans("yawn"), labels["yawns"], [ending])
+        yield f"yawn{apart}", _paired(timeline.spans("yawn"), labels["yawns"], [ending])
     for yawn in labels.get("yawns", []):
-        yield "quiet_in_yawns", _verdict(not timeline.moments("microsleep", *yawn))
+        yield f"quiet_in_yawns{apart}", _verdict(not timeline.moments("microsleep", *yawn))
+    for start, end in labels.get("lowered", []):
+        yield "quiet_looking_down", _verdict(not timeline.moments("microsleep", start, end + LATE_S))
     for shut in labels.get("shut", []):
         name = "closure_stretched" if group == "stretched" else f"closure_real{apart}"
         yield name, _verdict(_closure_handled(timeline, shut, labels))

@@ -16,7 +16,8 @@ def yawn(seen: Observation, alerts: Alerts) -> float:
 
 
 def laugh(seen: Observation, alerts: Alerts) -> float:
-    return alerts.laugh_hold_s if seen.mouth.laughing else 0.0
+    """A jaw that hangs wide stretches the lips too."""
+    return alerts.laugh_hold_s if seen.mouth.laughing and seen.mouth.yawn != "at_its_widest" else 0.0
 
 
 def glance(seen: Observation, alerts: Alerts) -> float:

@@ -1,23 +1,24 @@
 """What the rules find in one frame. They say what holds now; the ledger turns that into starts and ends."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct, field
 
 from edge_tracker.rules.events import Event
 
 Fields = Mapping[str, Any]  # some of an Event's
-NONE: Fields = {}
 
 
-class Condition(NamedTuple):
+class Condition(Struct, frozen=True):
     """Something that lasts. `name` is the kind of event that starts it."""
 
     name: str
-    starting: Fields = NONE  # for that event, should it start now
-    ending: Fields = NONE  # for its end, should this be its last frame
+    starting: Fields = field(default_factory=dict)  # for that event, should it start now
+    ending: Fields = field(default_factory=dict)  # for its end, should this be its last frame
 
 
-class Shut(NamedTuple):
+class Shut(Struct, frozen=True):
     """The closure that is under way."""
 
     seen_s: float  # for which the eyes have been seen shut
@@ -25,16 +26,13 @@ class Shut(NamedTuple):
     alarm: bool
 
 
-class Findings:
+class Findings(Struct):
     """Each frame's start empty, and a rule may read what the rules before it found."""
 
-    __slots__ = ("conditions", "doubts", "moments", "shut")
-
-    def __init__(self) -> None:
-        self.conditions: dict[str, Condition] = {}
-        self.moments: list[Event] = []  # events that have no end, such as a blink
-        self.doubts: list[str] = []  # reasons for `unknown`; the first is given
-        self.shut: Shut | None = None
+    conditions: dict[str, Condition] = field(default_factory=dict)
+    moments: list[Event] = field(default_factory=list)  # events that have no end, such as a blink
+    doubts: list[str] = field(default_factory=list)  # reasons for `unknown`; the first is given
+    shut: Shut | None = None
 
     def hold(self, condition: Condition) -> None:
         """Of two rules that hold one condition, the first speaks for it."""

@@ -34,13 +34,12 @@ class Lids:
         self._left = left = self._left + rate * (face.left_visible - self._left)
         self._right = right = self._right + rate * (face.right_visible - self._right)
 
-        votes = self._votes
         if left > eyes.visible_threshold and right > eyes.visible_threshold:
-            votes.watch(face.left_open, face.right_open, dt)
+            self._votes.watch(face.left_open, face.right_open, dt)
         # The person's own left eye is on the picture's right.
-        if eyes.use == "left" or (eyes.use == "auto" and votes.left.dead):
+        if eyes.use == "left" or (eyes.use == "auto" and self._votes.left.dead):
             left = 0.0
-        elif eyes.use == "right" or votes.right.dead:
+        elif eyes.use == "right" or self._votes.right.dead:
             right = 0.0
 
         least = FAR_EYE_SHARE * (left if left > right else right)

@@ -98,18 +98,16 @@ class Monitor:
         person, policy, ledger, found = self.person, self.policy, self._ledger, Findings()
         self._sight.judge(seen, found, policy)
         self._closure.judge(seen, found, policy)
-        for rule in person.rules:
-            rule(seen, found, policy)
-        if seen.look_s:
-            person.learn(seen, found, policy)
+        person.judge(seen, found, policy)
 
-        policy.admit(found, ledger)
+        if policy.barred:
+            policy.admit(found, ledger)
         events = ledger.changes(seen.t, found.conditions, by) + found.moments
         if events:
             events = [_with_vehicle(event, policy.vehicle) for event in events]
         level, reasons = level_of(ledger, found.doubts, policy)
         signs = person.drowsiness.signs
-        status = Status(
+        status = (
             level,
             reasons,
             ledger.alarm,
@@ -118,8 +116,10 @@ class Monitor:
             signs.seen_share,
             signs.blinks_per_minute,
             person.calibration,
+            self._sight.found,
         )
-        self.result = Result(seen.t, seen.face, status, events, policy.vehicle)
+        # This takes half the time of `Result(...)` and `Status(...)`.
+        self.result = tuple.__new__(Result, (seen.t, seen.face, tuple.__new__(Status, status), events, policy.vehicle))
         return self.result
 
 

@@ -15,7 +15,7 @@ class Nods:
         self._deepest = self._shut_s = 0.0
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
-        if not seen.look_s or seen.head is None:
+        if seen.head is None:
             return
         nod_deg = policy.alerts.nod_deg
         if seen.head.drop > LEAVES_REST * nod_deg:

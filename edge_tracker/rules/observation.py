@@ -1,6 +1,8 @@
 """One frame in the person's own terms: all that a rule may look at."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from edge_tracker.tracking.face_state import FaceState
 
@@ -9,7 +11,7 @@ YawnPhase = Literal["moving", "at_its_widest"]
 Exit = Literal["turned_away", "dropped"]
 
 
-class Head(NamedTuple):
+class Head(Struct, frozen=True):
     """Degrees, signed as the face's."""
 
     yaw_off: float  # from the usual pose; 0 until that is learned
@@ -18,13 +20,13 @@ class Head(NamedTuple):
     swing: float  # sideways, within the last second
 
 
-class Mouth(NamedTuple):
+class Mouth(Struct, frozen=True):
     yawn: YawnPhase | None = None  # of one that may be under way, or has only just ended
     laughing: bool = False
     yawned: tuple[float, float] | None = None  # start and duration of a yawn that ended at this look
 
 
-class Observation(NamedTuple):
+class Observation(Struct, frozen=True):
     """The head and mouth move slowly, so they are looked at five times a second and repeated in between."""
 
     t: float

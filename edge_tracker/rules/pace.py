@@ -23,7 +23,7 @@ class Pace:
         elapsed, self._t = t - self._t, t
         if elapsed <= 0:
             return 0.0
-        if blind:
+        if blind or (elapsed < LONGEST_FRAME_S and self._few.at_rest):
             self.flow = "steady"
             return elapsed
         self._few.update(elapsed > SLOW_FRAME_S, elapsed if elapsed < ONE_GAP_S else ONE_GAP_S, FEW_S, ENOUGH_S)

@@ -30,13 +30,9 @@ class Person:
         self.number = number  # the tracker's; None until a face is seen
         self.lids = Lids()
         self.distraction, self.drowsiness = Distraction(), Drowsiness()
-        self.rules: list[Rule] = [
-            Blinks().judge,
-            report_yawns,
-            Nods().judge,
-            self.distraction.judge,
-            self.drowsiness.judge,  # counts what the others found
-        ]
+        # A rule that holds a condition has to say so on every frame. Drowsiness counts what the others found.
+        self._every_frame: list[Rule] = [Blinks().judge, self.distraction.judge, self.drowsiness.judge]
+        self._at_a_look: list[Rule] = [report_yawns, Nods().judge, *self._every_frame, self._learn]
         self._motion, self._gape, self._laughter = HeadMotion(), Gape(), Laughter()
         self._head: Head | None = None
         self._mouth = Mouth()
@@ -74,8 +70,12 @@ class Person:
             t, dt, look_s, flow, fault, face, reading, openness, self.lids.plain, way_out, self._head, self._mouth
         )
 
-    def learn(self, seen: Observation, found: Findings, policy: Policy) -> None:
-        """Take one look. Neither a sleeper nor somebody who is parking shows the usual pose."""
+    def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        for rule in self._at_a_look if seen.look_s else self._every_frame:
+            rule(seen, found, policy)
+
+    def _learn(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        """Neither a sleeper nor somebody who is parking shows the usual pose."""
         if seen.face and not found.shut and policy.driving:
             self.usual.learn(seen.face.yaw, seen.face.pitch, seen.look_s)
         if seen.reading is not None:

@@ -16,17 +16,9 @@ class Policy:
     def __init__(self, config: Config) -> None:
         self.vehicle = UNKNOWN
         self.activity = Activity.DRIVING  # by the speed alone
-        self.paused = False
+        self.paused = self.parked = False
         self._still_t = float("-inf")
         self.reconfigure(config)
-
-    @property
-    def driving(self) -> bool:
-        return self.activity is Activity.DRIVING
-
-    @property
-    def parked(self) -> bool:
-        return self.activity is Activity.RESTING
 
     def reconfigure(self, config: Config) -> None:
         self.eyes, self.alerts, self._vehicle_settings = config.eyes, config.alerts, config.vehicle
@@ -49,12 +41,10 @@ class Policy:
 
     def allows(self, name: str) -> bool:
         """Whether that kind of event may start."""
-        return name not in self._barred
+        return name not in self.barred
 
     def admit(self, found: Findings, ledger: Ledger) -> None:
         """Take out what may not be raised."""
-        if not self._barred:
-            return
         found.moments = [event for event in found.moments if self.allows(event.event_type)]
         found.conditions = {
             n: held for n, held in found.conditions.items() if self.allows(n) or self._goes_on(n, ledger)
@@ -79,6 +69,7 @@ class Policy:
         return Activity.CREEPING if vehicle.reverse else Activity.DRIVING
 
     def _decide(self) -> None:
+        self.driving, self.parked = self.activity is Activity.DRIVING, self.activity is Activity.RESTING
         activity = Activity.RESTING if self.paused else self.activity
         self._switched_off = {n for n, kind in KINDS.items() if kind.switch and not getattr(self.alerts, kind.switch)}
-        self._barred = self._switched_off | {name for name, kind in KINDS.items() if kind.needs > activity}
+        self.barred = self._switched_off | {name for name, kind in KINDS.items() if kind.needs > activity}

@@ -20,6 +20,7 @@ class Status(NamedTuple):
     perclos_seen: float  # share of PERCLOS's window in which the eyes were seen
     blinks_per_minute: float | None
     calibration: float  # 0 to 1
+    present: bool = False  # between `face_found` and `face_lost`, which a pause or a standstill does not hide
 
 
 class Result(NamedTuple):

@@ -1,10 +1,11 @@
 """The alerts that have started and not ended, in the form in which they outlive a restart."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from edge_tracker.rules.events import Cause
-from edge_tracker.rules.findings import NONE, Condition
+from edge_tracker.rules.findings import Condition
 from edge_tracker.rules.kinds import ALARM_STEPS, KINDS
 from edge_tracker.rules.ledger import Ledger
 
@@ -21,7 +22,7 @@ class SavedAlarm(NamedTuple):
 
 class Saved(NamedTuple):
     alarm: SavedAlarm | None = None
-    warnings: Mapping[str, Why] = NONE
+    warnings: Mapping[str, Why] = MappingProxyType({})
 
     def conditions(self) -> dict[str, Condition]:
         """As the ledger had them."""
@@ -35,7 +36,7 @@ class Saved(NamedTuple):
 def save(t: float, ledger: Ledger) -> Saved:
     alarm = None
     if ledger.alarm:
-        _, starting, ending = ledger.open[ledger.alarm]
+        starting, ending = ledger.open[ledger.alarm].starting, ledger.open[ledger.alarm].ending
         alarm = SavedAlarm(ledger.alarm, t - ending["start"], starting["cause"], ending["seen_shut_s"])
     endings = {name: ledger.open[name].ending for name in WARNINGS if name in ledger.open}
     return Saved(alarm, {name: end.get("reason") or end.get("reasons") or "" for name, end in endings.items()})

@@ -15,7 +15,7 @@ WATCHED_S = 1.0
 WATCHED_FORGIVENESS = 4.0
 TURNED_YAW_DEG, TURNED_PITCH_DEG = 45.0, 30.0
 FACE = Condition("face_found", {"reason": "detected"}, {"reason": "no_face"})
-FACE_BEFORE_A_FAULT = FACE._replace(ending={"reason": "camera_lost"})
+FACE_BEFORE_A_FAULT = Condition("face_found", {"reason": "detected"}, {"reason": "camera_lost"})
 
 
 class Sight:
@@ -37,6 +37,8 @@ class Sight:
             self._face_t = t
             if not was_found:
                 self._find(t)
+        if readable and self.hidden.at_rest:
+            return
         # A track that holds for one frame in several is never lost, but its eyes are hidden.
         if was_found and self.found and self.hidden.update(not readable, dt, eyes.hidden_s, EYES_BACK_S):
             self._why_hidden = _why_hidden(face)

@@ -10,6 +10,7 @@ class Latch:
 
     def __init__(self, forgiveness: float = 1.0) -> None:
         self.on = False
+        self.at_rest = True  # off, and with no evidence for on: more of the same changes nothing
         self._doubt_s = 0.0
         self._forgiveness = forgiveness  # seconds of doubt that one second of agreement takes away
 
@@ -18,7 +19,9 @@ class Latch:
         if evidence == self.on:
             if self._doubt_s:
                 self._doubt_s = max(self._doubt_s - dt * self._forgiveness, 0.0)
+            self.at_rest = not (self.on or self._doubt_s)
             return False
+        self.at_rest = False
         self._doubt_s += dt
         if self._doubt_s < (off_s if self.on else on_s):
             return False

@@ -11,41 +11,49 @@ class Eye:
     """An eye is dead once it has kept still through several closures of the other. Any movement revives it."""
 
     def __init__(self) -> None:
-        self.dead = False
-        self._level: float | None = None
-        self._open = self._has_moved = False
+        self.dead = self.open = self.has_moved = False
+        self.missed = 0
+        self.level: float | None = None
         self._shut_s: float | None = None  # since it was last open
-        self._missed = 0
 
-    def watch(self, reading: float, dt: float, other: "Eye") -> None:
-        change = reading - (reading if self._level is None else self._level)
-        self._level = reading - change * LEVEL_SMOOTHING_S / (LEVEL_SMOOTHING_S + dt)
-        if not -MOVED < change < MOVED:
-            self.dead, self._missed, self._has_moved = False, 0, True
+    def note_movement(self, reading: float, dt: float) -> None:
+        change = 0.0 if self.level is None else reading - self.level
+        self.level = reading - change * LEVEL_SMOOTHING_S / (LEVEL_SMOOTHING_S + dt)
+        if abs(change) > MOVED:
+            self.dead, self.missed, self.has_moved = False, 0, True
 
+    def closes(self, reading: float, dt: float, long_counts: bool) -> bool:
+        """Whether this frame counts as a closure."""
         if reading > OPENS:
-            self._open, self._shut_s = True, None
-        elif self._open and reading < SHUTS:
-            self._open, self._shut_s = False, 0.0
-            other._miss(self)
-        elif self._shut_s is not None and not other._has_moved:
+            self.open, self._shut_s = True, None
+        elif self.open and reading < SHUTS:
+            self.open, self._shut_s = False, 0.0
+            return True
+        elif self._shut_s is not None and long_counts:
             self._shut_s += dt
             if self._shut_s > LONGEST_WINK_S:
                 self._shut_s = 0.0
-                other._miss(self)
-
-    def _miss(self, other: "Eye") -> None:
-        self._missed += 1
-        self.dead = self._missed >= MISSED_CLOSURES and not other.dead
+                return True
+        return False
 
 
 class Votes:
-    """The picture's left and right."""
+    """The picture's left and right. At most one is dead."""
 
     def __init__(self) -> None:
         self.left, self.right = Eye(), Eye()
+        self._both_were_open = False
 
     def watch(self, left: float, right: float, dt: float) -> None:
         """Take a frame in which both can be seen."""
-        self.left.watch(left, dt, self.right)
-        self.right.watch(right, dt, self.left)
+        both_open = left > OPENS and right > OPENS
+        if both_open and self._both_were_open:
+            self.left.level, self.right.level = left, right
+            return
+        self._both_were_open = both_open
+        for eye, other, reading in ((self.left, self.right, left), (self.right, self.left, right)):
+            if eye.closes(reading, dt, long_counts=not other.has_moved):
+                other.missed += 1
+                other.dead = other.missed >= MISSED_CLOSURES and not eye.dead
+        self.left.note_movement(left, dt)
+        self.right.note_movement(right, dt)

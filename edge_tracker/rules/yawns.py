@@ -16,8 +16,8 @@ CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 4.0
 LONGEST_S = 12.0
 AFTERMATH_S = 1.0  # the eyes often open after the mouth has closed
-MOVED_SHARE, LEAST_MOVE = 0.1, 0.035  # of the gap, and in eye distances
-WIDENING_S, NARROWING_S = 0.6, 1.5  # for which such a move counts; a sleeper's jaw also falls, but does not rise
+MOVED_SHARE, LEAST_MOVE = 0.12, 0.035  # of the gap, and in eye distances
+WIDENING_S, NARROWING_S = 0.45, 1.5  # for which such a move counts; a sleeper's jaw also falls, but does not rise
 HANGING_S = 3.0  # a mouth that has kept still for this long just hangs open
 
 
@@ -71,5 +71,5 @@ class Gape:
 
 
 def report_yawns(seen: Observation, found: Findings, policy: Policy) -> None:
-    if seen.look_s and seen.mouth.yawned:
+    if seen.mouth.yawned:
         found.moments.append(Event("yawn", seen.t, *seen.mouth.yawned))

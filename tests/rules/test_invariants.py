@@ -32,7 +32,7 @@ class Subscriber(Timeline):
             if event.kind.needs and (policy.paused or policy.parked):
                 assert event.kind.step and self.alarm, "only a running alarm goes on"
             self._hear(event)
-        assert status.alarm == self.alarm
+        assert (status.alarm, status.present) == (self.alarm, "face_found" in self.open)
         assert (status.level == "asleep") == bool(self.alarm)
         assert status.reasons or status.level == "awake"
         if status.level in ("awake", "drowsy"):

@@ -12,7 +12,7 @@ from tests.rules.timeline import Timeline
 def test_a_yawn_is_no_microsleep(fps, shut_s):
     run = Timeline(fps).awake(40).yawn(shut_s)
     [yawn] = run.of("yawn")
-    assert (yawn.start, yawn.duration_s) == approx((40.2, (shut_s or 2.5) + 0.6), abs=0.3)
+    assert (yawn.start, yawn.duration_s) == approx((40.2, (shut_s or 2.5) + 0.4), abs=0.3)
     assert run.alerts == []
     assert run.levels_between(1, 60) == {"awake"}
     assert run.status.perclos == 0

@@ -58,8 +58,8 @@ class Timeline:
 
     def yawn(self, shut_s=0.0):
         self.play(0.6, mouth_open=(0.05, 0.7))
-        self.play(shut_s or 2.5, mouth_open=(0.7, 0.5), yawning=0.3, **({"lids": SHUT} if shut_s else {}))
-        return self.play(0.6, mouth_open=(0.5, 0.05)).play(2)
+        self.play(shut_s or 2.5, mouth_open=(0.7, 0.42), yawning=0.3, **({"lids": SHUT} if shut_s else {}))
+        return self.play(0.6, mouth_open=(0.42, 0.05)).play(2)
 
     def nod(self, lids=SHUT):
         return self.play(0.6, pitch=(0, 20), lids=lids).play(0.2, pitch=20, lids=lids).play(0.3, pitch=(20, 0)).play(3)

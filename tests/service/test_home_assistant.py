@@ -10,7 +10,7 @@ from edge_tracker.outputs.mqtt.home_assistant import discovery
 from tests.broker import until
 from tests.service.scripted import SHUT
 
-DISCOVERY_TOPIC = r"homeassistant/(sensor|binary_sensor|event|button)/[a-zA-Z0-9_-]+/[a-zA-Z0-9_-]+/config"
+DISCOVERY_TOPIC = r"homeassistant/(sensor|binary_sensor|event|button|switch)/[a-zA-Z0-9_-]+/[a-zA-Z0-9_-]+/config"
 
 
 def test_every_entity_reads_what_the_daemon_really_sends(start, broker, camera, heard):
@@ -33,12 +33,20 @@ def test_every_entity_reads_what_the_daemon_really_sends(start, broker, camera, 
         if "value_template" in entity
     }
     assert (shown["level"], shown["alarm"], shown["fault"]) == ("asleep", "ON", "OFF")
+    assert (shown["presence"], shown["reasons"], shown["pause"]) == ("ON", "unresponsive", "OFF")
     # A sensor with a unit takes a number, or "None" for unknown.
     assert all(re.fullmatch(r"None|[\d.]+", shown[key]) for key in shown if "state_class" in entities[key])
     assert {alert["event_type"] for alert in heard.on("alert")} <= set(entities["alert"]["event_types"])
 
     heard.publish(entities["acknowledge"]["command_topic"], entities["acknowledge"]["payload_press"])
     heard.wait("alert", event_type="alarm_acknowledged")
+
+    pause = entities["pause"]
+    heard.publish(pause["command_topic"], pause["payload_on"])
+    paused = heard.wait("state", reasons=["paused"], present=True)
+    assert jinja2.Template(pause["value_template"]).render(value_json=paused) == pause["state_on"]
+    heard.publish(pause["command_topic"], pause["payload_off"])
+    heard.wait("response", command="resume", ok=True)
 
 
 def test_the_button_is_withdrawn_when_commands_are_off():

@@ -57,8 +57,21 @@ def _entities(config: Config) -> dict[tuple[str, str], Payload | None]:
         "command_topic": topics.path(config, topics.COMMAND),
         "payload_press": '{"command": "acknowledge"}',
     }
+    pause = state(
+        "Pause",
+        on_if("reasons == ['paused']"),
+        command_topic=topics.path(config, topics.COMMAND),
+        payload_on='{"command": "pause"}',
+        payload_off='{"command": "resume"}',
+        state_on="ON",
+        state_off="OFF",
+        icon="mdi:pause",
+    )
+    del pause["expire_after"]  # a switch has none
     return {
         ("sensor", "level"): state("Level", "value_json.level", icon="mdi:eye"),
+        ("sensor", "reasons"): state("Reasons", "value_json.reasons | join(', ') or 'none'", icon="mdi:help"),
+        ("binary_sensor", "presence"): state("Presence", on_if("present"), device_class="occupancy"),
         ("binary_sensor", "alarm"): state("Alarm", on_if("alarm"), device_class="safety"),
         ("sensor", "perclos"): state("PERCLOS", PERCLOS, **measured("%")),
         ("sensor", "blink_rate"): state("Blink rate", "value_json.blinks_per_minute", **measured("/min")),
@@ -74,4 +87,5 @@ def _entities(config: Config) -> dict[tuple[str, str], Payload | None]:
         ),
         ("sensor", "outbox"): health("Waiting alerts", "value_json.outbox_depth", state_class="measurement"),
         ("button", "acknowledge"): acknowledge if config.mqtt.commands else None,
+        ("switch", "pause"): pause if config.mqtt.commands else None,
     }
