@@ -4,7 +4,6 @@ python -m benchmarks.latency [--alerts 500] [--speed 30] [--set KEY=VALUE ...]
 """
 
 import argparse
-import itertools
 import logging
 import sys
 import time
@@ -34,12 +33,11 @@ class Loop(LiveSource):
         self.offered_at: list[float] = []
         self._images, self._speed = images, speed
 
-    def _produce(self) -> None:
-        for number, image in enumerate(itertools.cycle(self._images)):
-            if self._closing.wait(1 / DEMO_FPS / self._speed):
-                return
-            self.offered_at.append(time.monotonic())
-            self._offer(Frame(image, number / DEMO_FPS))
+    def read(self, timeout: float) -> Frame:
+        time.sleep(1 / DEMO_FPS / self._speed)
+        number = len(self.offered_at)
+        self.offered_at.append(time.monotonic())
+        return Frame(self._images[number % len(self._images)], number / DEMO_FPS)
 
 
 def main() -> int:

@@ -62,9 +62,6 @@ class Day(LiveSource):
             raise EOFError
         return Frame(self._images[self._number % len(self._images)], self.now())
 
-    def _produce(self) -> None:
-        """`read` needs no thread."""
-
     def _sample(self) -> None:
         memory_mb = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
         files = len(list(Path("/proc/self/fd").iterdir()))

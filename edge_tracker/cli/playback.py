@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.cli.output_file import check_output
+from edge_tracker.config.addresses import shown_source
 from edge_tracker.config.schema import Config
 from edge_tracker.config.tracking import Face
 from edge_tracker.errors import ConfigError
@@ -79,7 +80,9 @@ def play_file(
     path: Path, outputs: Outputs, config: Config, vehicle: RecordedVehicle | None, progress: bool = True
 ) -> None:
     with VideoFile(path, config.camera.rotate, config.camera.fps) as video:
-        play(Recording(path.name, video, video.frame_count, video.fps), outputs, config, vehicle, progress)
+        play(
+            Recording(shown_source(path.name), video, video.frame_count, video.fps), outputs, config, vehicle, progress
+        )
 
 
 def play(

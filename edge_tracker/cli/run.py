@@ -2,12 +2,10 @@
 
 import argparse
 import signal
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from edge_tracker.config.reloading import Reloader
 from edge_tracker.config.schema import Config
-from edge_tracker.errors import ConfigError
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.local_server import LocalServer
 from edge_tracker.service.reloads import Reloads
@@ -31,15 +29,6 @@ def run(args: argparse.Namespace, config: Config) -> int:
         }
         for number, handler in handlers.items():
             undo.callback(signal.signal, number, signal.signal(number, handler))
-        if _changed(load, config):  # SIGHUP was ignored until now
-            reloads.ask()
         with closing(daemon), closing(LocalServer(daemon)):
             daemon.run()
     return 0
-
-
-def _changed(load: Callable[[], Config], config: Config) -> bool:
-    try:
-        return load() != config
-    except ConfigError:
-        return True

@@ -5,6 +5,8 @@ from pytest import approx
 
 from edge_tracker.config.rules import Alerts
 from edge_tracker.config.vehicle import Vehicle
+from edge_tracker.rules.findings import Condition
+from edge_tracker.rules.kinds import KINDS, Activity, Kind
 from tests.rules.timeline import Timeline
 
 HERE = {"lat": 51.50735, "lon": -0.12776}
@@ -122,3 +124,17 @@ def test_a_pause_keeps_pairs_whole():
 def test_switching_a_warning_off_ends_it_but_an_alarm_goes_on():
     run = Timeline().play(1).shut(2).absent(11).reload(alerts=Alerts(closure_enabled=False, unwatched_enabled=False))
     assert (run.absent(1).alerts[-1], run.status.alarm) == ("watched", "unresponsive")
+
+
+def test_a_new_kind_needs_only_a_rule_and_its_rows_in_the_table(monkeypatch):
+    def leaning(seen, found, policy):
+        if seen.face and abs(seen.face.roll) > 20:
+            found.hold(Condition("leaning"))
+
+    monkeypatch.setitem(KINDS, "leaning", Kind("warning", "upright", needs=Activity.DRIVING))
+    monkeypatch.setitem(KINDS, "upright", Kind("all_clear"))
+    run = Timeline()
+    for rules in (run.monitor.person._every_frame, run.monitor.person._at_a_look):
+        rules.append(leaning)
+    assert run.at(0).play(1, roll=30).alerts == []
+    assert run.at(50).play(1, roll=30).play(1).alerts == ["leaning", "upright"]

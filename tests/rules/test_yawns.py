@@ -20,12 +20,7 @@ def test_a_yawn_is_no_microsleep(fps, shut_s):
 
 def test_eyes_may_shut_before_the_mouth_opens_and_open_after_it_closes():
     run = (
-        Timeline()
-        .play(2)
-        .shut(1, mouth_open=(0.05, 0.7))
-        .shut(2, mouth_open=(0.7, 0.45), yawning=0.3)
-        .shut(0.6)
-        .play(2)
+        Timeline().play(2).shut(1, mouth_open=(0.05, 0.7)).shut(2, mouth_open=(0.7, 0.3), yawning=0.5).shut(0.6).play(2)
     )
     assert (run.alerts, len(run.of("yawn"))) == ([], 1)
 
