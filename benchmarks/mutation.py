@@ -2,45 +2,38 @@
 
 python -m benchmarks.mutation [FILE.py ...] [--every N]
 
-A fault swaps an operator, negates a test or drops a statement. Each runs in a forked process, which loads the altered
-module from memory and stops at the first failure, so no file is changed.
+A fault swaps an operator, disables a branch or drops a statement. Each is made in memory, in a forked process that
+stops at the first test to fail. That test is tried first on the next fault.
 """
 
 import argparse
 import ast
 import os
 import signal
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
+from multiprocessing import Value
 from pathlib import Path
 from types import CodeType
-from typing import NamedTuple
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 RULES, TESTS = ROOT / "edge_tracker/rules", ROOT / "tests/rules"
-SLOW = ("test_simulated.py",)
-FIRST_TESTS = {  # tried first, because most faults are found there; by default, the module's namesake
-    **dict.fromkeys(("excuses", "laughter"), "yawns"),
-    **dict.fromkeys(("lids", "votes"), "one_eye"),
-    **dict.fromkeys(("distraction", "nods", "usual_pose"), "head"),
-    **dict.fromkeys(("drowsiness", "signs", "lid_scale"), "level"),
-    **{"pace": "few_frames", "saved": "restart", "monitor": "restart", "ledger": "policy"},
-}
+QUICK = "not (simulated or an_hour or ten_minutes or slow_droop or invariants or new_kind)"
 SWAPS = {
     **{ast.Lt: ast.GtE, ast.GtE: ast.Lt, ast.Gt: ast.LtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq},
     **{ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.And: ast.Or, ast.Or: ast.And},
 }
-LONGEST_S = 120
+LONGEST_S = 60  # of CPU
 
 
-class Mutant(NamedTuple):
-    file: Path
-    description: str
-    code: CodeType
+class Tests(list[Callable[[], None]]):
+    """A pytest plugin that keeps the tests as plain calls."""
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self += (partial(item.obj, **item.callspec.params) if "[" in item.name else item.obj for item in session.items)
 
 
 def alter(node: ast.AST) -> bool:
@@ -63,60 +56,64 @@ def alter(node: ast.AST) -> bool:
     return True
 
 
-def mutants(file: Path) -> Iterator[Mutant]:
-    source = file.read_text()
-    count = sum(1 for _ in ast.walk(ast.parse(source)))
-    for index in range(count):
-        tree = ast.parse(source)
-        node = list(ast.walk(tree))[index]
-        if alter(node):
-            altered = ast.unparse(ast.fix_missing_locations(node)).partition("\n")[0]
-            yield Mutant(file, f"{file.name}:{node.lineno}: {altered}", compile(tree, file, "exec"))
+def faults(file: Path) -> Iterator[int]:
+    """The place, in the order of `ast.walk`, of each node in a function that can be altered."""
+    nodes = list(ast.walk(ast.parse(file.read_text())))
+    inside = {inner for node in nodes if isinstance(node, ast.FunctionDef) for inner in ast.walk(node)}
+    return (place for place, node in enumerate(nodes) if node in inside and alter(node))
 
 
-def survives(mutant: Mutant) -> bool:
+def make_fault(file: Path, place: int) -> str:
+    """Give the loaded module's functions the altered code, and say what was changed."""
+    tree = ast.parse(file.read_text())
+    node = list(ast.walk(tree))[place]
+    was = ast.unparse(node).splitlines()[0]
+    alter(node)
+    module, pending = (
+        import_module(f"edge_tracker.rules.{file.stem}"),
+        [compile(ast.fix_missing_locations(tree), file, "exec")],
+    )
+    for outer in pending:
+        for code in outer.co_consts:
+            if isinstance(code, CodeType) and "<" not in code.co_qualname:
+                live = reduce(getattr, code.co_qualname.split("."), module)
+                if isinstance(live, type):
+                    pending.append(code)
+                else:
+                    getattr(live, "fget", live).__code__ = code
+    return f"{file.name}:{node.lineno}: {was}"
+
+
+def survives(file: Path, place: int, tests: Tests) -> bool:
+    reached = Value("i", -1)
     if child := os.fork():
-        return os.waitpid(child, 0)[1] == 0
-    signal.alarm(LONGEST_S)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    get_code = SourceFileLoader.get_code
-    SourceFileLoader.get_code = lambda self, name: (
-        mutant.code if self.path == str(mutant.file) else get_code(self, name)
-    )
-    first = f"test_{FIRST_TESTS.get(mutant.file.stem, mutant.file.stem)}.py"
-    files = sorted(TESTS.glob("test_*.py"), key=lambda test: (test.name != first, test.name != "test_closure.py"))
-    os._exit(
-        pytest.main(
-            [
-                "-x",
-                "--tb=no",
-                "--assert=plain",
-                "-k",
-                "not an_hour",
-                *(str(test) for test in files if test.name not in SLOW),
-            ]
-        )
-    )
+        survived = os.waitpid(child, 0)[1] == 0
+        assert reached.value >= 0, f"the fault could not be made in {file.name}"
+        tests.insert(0, tests.pop(0 if survived else reached.value))
+        return survived
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_S)
+        fault = make_fault(file, place)
+        for reached.value, test in enumerate(tests):
+            test()
+        print(fault, flush=True)
+        os._exit(0)
+    finally:
+        os._exit(1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", help="of edge_tracker/rules (default: all)")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="try only every Nth fault")
-    args = parser.parse_args()
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    for needed in ("edge_tracker.config.loading", "edge_tracker.mesh.model"):
-        import_module(needed)  # once, and not in each child
-    files = [RULES / name for name in args.files] or sorted(RULES.glob("*.py"))
-    chosen = [mutant for file in files for mutant in mutants(file)][:: args.every]
-    if not survives(Mutant(ROOT, "no fault", compile("", "", "exec"))):
-        sys.exit("the tests fail with no fault made")
-    survivors = 0
-    for mutant in chosen:
-        if survives(mutant):
-            survivors += 1
-            print(mutant.description, flush=True)
-    print(f"{len(chosen) - survivors} of {len(chosen)} faults were noticed")
+    args, tests = parser.parse_args(), Tests()
+    pytest.main([str(TESTS), "--collect-only", "-qq", "--no-summary", "-k", QUICK], plugins=[tests])
+    for test in tests:
+        test()
+    for file in [RULES / name for name in args.files] or sorted(RULES.glob("*.py")):
+        chosen = list(faults(file))[:: args.every]
+        noticed = sum(not survives(file, place, tests) for place in chosen)
+        print(f"== {file.name}: {noticed} of {len(chosen)} faults were noticed", flush=True)
 
 
 if __name__ == "__main__":

@@ -21,19 +21,19 @@ class HeadMotion:
 
     def __init__(self) -> None:
         self._pitch = self._y = 0.0
-        self._down_s = float("inf")
+        self._down_since: float | None = float("-inf")
         self._yaws: deque[float] = deque(maxlen=SWING_LOOKS)
 
-    def look(self, dt: float, face: FaceState, usual: UsualPose, alerts: Alerts) -> Head:
+    def look(self, t: float, dt: float, face: FaceState, usual: UsualPose, alerts: Alerts) -> Head:
         swing = self._swing(face)
         self._yaws.append(face.yaw)
-        if self._down_s > LONGEST_DROP_S:
+        if self._down_since is not None and t - self._down_since > LONGEST_DROP_S:
             self._pitch, self._y = face.pitch, face.y
         drop = face.pitch - self._pitch
         if drop > LEAVES_REST * alerts.nod_deg:
-            self._down_s += dt
+            self._down_since = t - dt if self._down_since is None else self._down_since
         else:
-            rate, self._down_s = dt / (REST_SMOOTHING_S + dt), 0.0
+            rate, self._down_since = dt / (REST_SMOOTHING_S + dt), None
             self._pitch += rate * drop
             self._y += rate * (face.y - self._y)
         if not usual.settled:

@@ -83,7 +83,7 @@ class Person:
         self.calibration = min(self._scale.progress, self.usual.progress)
 
     def _look(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> None:
-        self._head = self._motion.look(dt, face, self.usual, alerts) if face else None
+        self._head = self._motion.look(t, dt, face, self.usual, alerts) if face else None
         yawned = self._gape.update(t, dt, face, alerts)
         self._laughter.update(t, dt, face)
         self._mouth = Mouth(self._gape.phase(t), self._laughter.under_way, yawned)

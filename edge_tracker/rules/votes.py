@@ -4,7 +4,8 @@
 SHUTS, OPENS = 0.3, 0.5
 MOVED, LEVEL_SMOOTHING_S = 0.25, 0.3  # five times the noise of a reading
 MISSED_CLOSURES = 3  # so two winks in a row are still winks
-LONGEST_WINK_S = 4.0  # beside an eye that has never moved, each such time shut counts as another closure
+MISSED_AT_FIRST = 2  # by an eye that has never moved
+LONGEST_WINK_S = 5.0  # beside an eye that has never moved, each such time shut counts as another closure
 
 
 class Eye:
@@ -54,6 +55,7 @@ class Votes:
         for eye, other, reading in ((self.left, self.right, left), (self.right, self.left, right)):
             if eye.closes(reading, dt, long_counts=not other.has_moved):
                 other.missed += 1
-                other.dead = other.missed >= MISSED_CLOSURES and not eye.dead
+                limit = MISSED_CLOSURES if other.has_moved else MISSED_AT_FIRST
+                other.dead = other.missed >= limit and not eye.dead
         self.left.note_movement(left, dt)
         self.right.note_movement(right, dt)

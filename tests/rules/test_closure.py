@@ -253,3 +253,8 @@ def test_a_face_that_returns_with_shut_eyes_is_never_awake():
 
 def test_an_open_eye_overrules_a_shut_one_that_is_read_more_surely():
     assert Timeline(left_error=0.01, right_error=0.15).play(3).play(4, left_open=SHUT).alarms == []
+
+
+def test_a_head_that_went_down_long_ago_is_not_slumping_however_little_of_that_was_seen():
+    run = Timeline().play(5).play(1, pitch=12).absent(2).play(3, pitch=12)
+    assert run.shut(0.25, pitch=12).play(3, pitch=12, visible=0.05).alarms == []

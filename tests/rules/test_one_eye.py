@@ -10,15 +10,15 @@ SIDES = pytest.mark.parametrize("bad", ["left_open", "right_open"])
 
 
 @SIDES
-def test_a_dressing_loses_its_vote_once_the_other_eye_has_blinked_twice(bad):
-    run = Timeline(**{bad: 0.95}).awake(8).shut(7).play(2)
-    assert run.alarms == approx([9, 11, 14], abs=0.1)
+def test_a_dressing_loses_its_vote_once_the_other_eye_has_blinked(bad):
+    run = Timeline(**{bad: 0.95}).awake(4).shut(7).play(2)
+    assert run.alarms == approx([5, 7, 10], abs=0.1)
     assert run.status.alarm is None
 
 
 @SIDES
 def test_with_no_blink_to_go_by_a_dressing_only_delays_the_alarm(bad):
-    assert Timeline(**{bad: 0.95}).play(2).shut(10).alarms == approx([11], abs=0.1)
+    assert Timeline(**{bad: 0.95}).play(2).shut(10).alarms == approx([8, 10], abs=0.1)
 
 
 @SIDES
