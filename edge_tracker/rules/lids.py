@@ -35,7 +35,7 @@ class Lids:
         self._right = right = self._right + rate * (face.right_visible - self._right)
 
         if left > eyes.visible_threshold and right > eyes.visible_threshold:
-            self._votes.watch(face.left_open, face.right_open, dt)
+            self._votes.watch(face, dt)
         # The person's own left eye is on the picture's right.
         if eyes.use == "left" or (eyes.use == "auto" and self._votes.left.dead):
             left = 0.0

@@ -1,8 +1,11 @@
 """Which eyes are alive. A dressing, a glass eye or a lid that is always down must not outvote the good eye."""
 
+from edge_tracker.tracking.face_state import FaceState
+
 # Readings are on the eye model's scale.
 SHUTS, OPENS = 0.3, 0.5
 MOVED, LEVEL_SMOOTHING_S = 0.25, 0.3  # five times the noise of a reading
+SURE_ERROR = 0.15  # an eye that is read less surely may only seem to shut, and says nothing against the other
 MISSED_CLOSURES = 3  # so two winks in a row are still winks
 MISSED_AT_FIRST = 2  # by an eye that has never moved
 LONGEST_WINK_S = 5.0  # beside an eye that has never moved, each such time shut counts as another closure
@@ -45,15 +48,17 @@ class Votes:
         self.left, self.right = Eye(), Eye()
         self._both_were_open = False
 
-    def watch(self, left: float, right: float, dt: float) -> None:
+    def watch(self, face: FaceState, dt: float) -> None:
         """Take a frame in which both can be seen."""
+        left, right = face.left_open, face.right_open
         both_open = left > OPENS and right > OPENS
         if both_open and self._both_were_open:
             self.left.level, self.right.level = left, right
             return
         self._both_were_open = both_open
-        for eye, other, reading in ((self.left, self.right, left), (self.right, self.left, right)):
-            if eye.closes(reading, dt, long_counts=not other.has_moved):
+        sides = (self.left, self.right, left, face.left_error), (self.right, self.left, right, face.right_error)
+        for eye, other, reading, error in sides:
+            if eye.closes(reading, dt, long_counts=not other.has_moved) and error < SURE_ERROR:
                 other.missed += 1
                 limit = MISSED_CLOSURES if other.has_moved else MISSED_AT_FIRST
                 other.dead = other.missed >= limit and not eye.dead

@@ -52,3 +52,10 @@ def test_a_dressing_alone_is_not_an_eye_in_view():
 def test_eyes_use_names_the_persons_own_eye(use, read, ignored):
     run = Timeline(eyes=Eyes(use=use)).play(2).play(2, **{f"{ignored}_open": SHUT})
     assert run.play(2, **{f"{read}_open": SHUT}).alarms == approx([5], abs=0.1)
+
+
+def test_a_far_eye_that_only_seems_to_shut_does_not_cost_the_near_one_its_vote():
+    run = Timeline(left_error=0.24)
+    for _ in range(5):
+        run.play(1).play(0.3, left_open=SHUT)
+    assert run.play(3, left_open=SHUT).alarms == []
