@@ -1,4 +1,4 @@
-# Where the service lives, and its first config. Sourced by install.sh and uninstall.sh.
+# Where the service lives, what it needs, and its first config. Sourced by install.sh and uninstall.sh.
 # shellcheck shell=bash disable=SC2034
 
 NAME=edge-tracker
@@ -10,6 +10,8 @@ DROP_INS=/etc/$NAME/config.d
 STATE=/var/lib/$NAME
 UNIT=/etc/systemd/system/$NAME.service
 MODULES=/etc/modules-load.d/$NAME.conf
+PYTHON=/usr/bin/python3 # apt's picamera2 is built for this one
+OLDEST_PICAMERA2=0.3.20 # before it, a capture cannot time out
 
 say() { printf '==> %s\n' "$*" >&2 || true; } # the terminal may have gone
 
@@ -22,6 +24,12 @@ fail() {
 usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
 
 require_root() { [[ $EUID == 0 ]] || fail "run this with sudo"; }
+
+picamera2_is_too_old() {
+    local version
+    version=$($PYTHON -Ic 'from importlib.metadata import version; print(version("picamera2"))' 2>/dev/null) &&
+        dpkg --compare-versions "$version" lt $OLDEST_PICAMERA2
+}
 
 # add_config DEFAULTS_FILE [WITH_MOSQUITTO]
 add_config() {

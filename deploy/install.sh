@@ -18,8 +18,6 @@ SOURCE=$(dirname "$(dirname "$(realpath "$0")")")
 # shellcheck source=deploy/releases.sh
 . "$SOURCE/deploy/releases.sh"
 
-PYTHON=/usr/bin/python3 # apt's picamera2 is built for this one
-OLDEST_PICAMERA2=0.3.20 # before it, a capture cannot time out
 wheel='' model='' mosquitto='' rollback=''
 
 read_options() {
@@ -47,12 +45,6 @@ check_machine() {
     [[ $(getconf LONG_BIT) == 64 ]] || fail "this needs a 64-bit system, such as Raspberry Pi OS (64-bit)"
     $PYTHON -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' ||
         fail "this needs Python 3.11 to 3.13, as in Bookworm and Trixie"
-}
-
-picamera2_is_too_old() {
-    local version
-    version=$($PYTHON -Ic 'from importlib.metadata import version; print(version("picamera2"))' 2>/dev/null) &&
-        dpkg --compare-versions "$version" lt $OLDEST_PICAMERA2
 }
 
 install_packages() {

@@ -3,6 +3,7 @@
 import time
 
 from edge_tracker.cameras.live import open_live
+from edge_tracker.cameras.playback import Playback
 from edge_tracker.config.camera import Camera
 from edge_tracker.frame import Frame
 
@@ -43,7 +44,7 @@ class Feed:
         if camera == self._camera:
             return
         at = time.monotonic()
-        if camera.source == self._camera.source:
+        if camera.source == self._camera.source and not isinstance(self.source, Playback):
             self.source.close()  # a device opens only once
         old, self.source = self.source, open_live(camera)
         old.close()

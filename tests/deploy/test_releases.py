@@ -1,6 +1,8 @@
 """Switching releases and going back, with a stand-in for systemctl. tests/vm does the same under real systemd."""
 
+import shutil
 import subprocess
+import venv
 from pathlib import Path
 
 import pytest
@@ -108,3 +110,14 @@ def test_the_config_that_the_installer_writes_sets_only_the_broker_and_lets_a_pr
     assert list(load(config).places) == ["mqtt.host"]
     config.write_text(config.read_text().replace("#preset: null", "preset: desk"))
     assert load_config(config) == load_config(None, ["preset=desk", "mqtt.host=localhost"])
+
+
+@pytest.mark.skipif(not shutil.which("dpkg"), reason="needs dpkg")
+@pytest.mark.parametrize(("version", "too_old"), [("0.3.9", True), ("0.3.19", True), ("0.3.20", False), (None, False)])
+def test_an_old_picamera2_is_noticed(tmp_path, version, too_old):
+    venv.create(tmp_path)
+    if version:
+        (about := next(tmp_path.glob("lib/*/site-packages")) / f"picamera2-{version}.dist-info").mkdir()
+        (about / "METADATA").write_text(f"Name: picamera2\nVersion: {version}\n")
+    script = ". deploy/common.sh; PYTHON=$1/bin/python; picamera2_is_too_old"
+    assert (subprocess.run(["bash", "-c", script, "install.sh", tmp_path], cwd=ROOT).returncode == 0) == too_old
