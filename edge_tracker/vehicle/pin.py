@@ -1,6 +1,7 @@
 """Whether the vehicle is parked, from a handbrake's or the ignition's switch."""
 
 import time
+import warnings
 from typing import Any
 
 from edge_tracker.config import vehicle
@@ -45,7 +46,8 @@ class ParkingPin(VehicleSource):
     def _says_parked(self) -> bool:
         try:
             if self._switch is None:
-                self._switch = open_gpiozero().InputDevice(self._settings.pin, pull_up=True)
+                with warnings.catch_warnings(action="ignore"):  # gpiozero warns of each driver that it tries in vain
+                    self._switch = open_gpiozero().InputDevice(self._settings.pin, pull_up=True)
             closed = bool(self._switch.is_active)
         except Exception as error:  # each pin driver has exceptions of its own
             self._fault = f"cannot read GPIO {self._settings.pin}: {error}"

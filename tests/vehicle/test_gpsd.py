@@ -7,11 +7,14 @@ import socket
 import subprocess
 from contextlib import closing, contextmanager
 from functools import reduce
+from itertools import count
 from operator import xor
 
 import pytest
 
+from edge_tracker.config.schema import Config
 from edge_tracker.config.vehicle import Vehicle as Settings
+from edge_tracker.rules.policy import Policy
 from edge_tracker.rules.vehicle import UNKNOWN
 from edge_tracker.vehicle.sources import open_source
 from tests.broker import HOST, until
@@ -85,6 +88,21 @@ def test_a_gpsd_that_starts_late_hangs_and_dies_never_leaves_the_vehicle_parked(
         until(lambda: source.read().speed_kmh == 0)
     until(lambda: "cannot reach gpsd" in (source.fault or ""))
     assert source.read() == UNKNOWN
+
+
+def test_a_parked_receivers_jitter_is_no_movement_and_creeping_is(gpsfake, source):
+    policy, seconds, parked = Policy(Config()), count(), {}
+
+    def follow():
+        reading = source.read()
+        if reading.speed_kmh is not None and reading != policy.vehicle:
+            policy.follow(next(seconds), reading)
+            parked.setdefault(round(reading.speed_kmh), set()).add(policy.parked)
+        return {0, 1, 4, 6} <= parked.keys() and True in parked[4]
+
+    with gpsfake([speed for speed in (0.2, 1.3, 0.1, 3.9, 0.4, 6) for _ in range(5)]):
+        until(follow)
+    assert (parked[0], parked[1], parked[6]) == ({True}, {True}, {False})
 
 
 def test_an_absurd_speed_is_a_fault(gpsfake, source):
