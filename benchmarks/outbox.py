@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.service.ordeal import ordeal, small_disk
+from tests.disk import SmallDisk
+from tests.service.ordeal import ordeal
 
 LONGEST_STOP_S = 3
 LONGEST_WRITE_MS = 1000
@@ -21,7 +22,7 @@ def main() -> int:
     parser.add_argument("--alerts", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    with TemporaryDirectory() as folder, small_disk(Path(folder, "disk")) as disk:
+    with TemporaryDirectory() as folder, SmallDisk(Path(folder, "disk")) as disk:
         result = ordeal(Path(folder), args.alerts, args.seed, disk)
     for name, value in result.items():
         print(f"{name:24}{value}")

@@ -67,6 +67,8 @@ class Mqtt(Section, frozen=True):
     outbox_limit: Annotated[
         int, Meta(ge=10, le=50_000, description="Alerts kept while the broker is out of reach.")
     ] = 5000
+    evidence: Annotated[bool, Meta(description="Publish the readings around each alarm on `evidence`.")] = True
+    summaries: Annotated[bool, Meta(description="Publish a `summary` every 15 minutes.")] = True
     commands: Annotated[
         bool, Meta(description="Obey the `command` topic. Whoever may publish there can silence alarms.")
     ] = False

@@ -1,6 +1,7 @@
-"""Whether the time of day can be trusted."""
+"""The time of day, and whether it can be trusted."""
 
 import ctypes
+from datetime import UTC, datetime
 from pathlib import Path
 
 # The kernel's bound on the clock's error stands here until a time daemon lowers it. `timedatectl` asks the same way.
@@ -30,6 +31,10 @@ def clock_synced() -> bool:
     global _seen_synced
     _seen_synced = _seen_synced or kernel_error_us() < UNSET_ERROR_US or TIMESYNCD_MARK.exists()
     return _seen_synced
+
+
+def utc_text(unix_time: float) -> str:
+    return datetime.fromtimestamp(unix_time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def kernel_error_us() -> int:

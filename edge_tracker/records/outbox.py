@@ -1,4 +1,4 @@
-"""Alerts that have not been delivered yet, and the few facts that must outlive a restart.
+"""Messages that have not been delivered yet, and the few facts that must outlive a restart.
 
 Memory holds the truth and a thread copies it to disk, so neither the frame loop nor a fresh alert waits for the card.
 """
@@ -13,9 +13,11 @@ import msgspec
 
 from edge_tracker.records.payloads import Payload
 from edge_tracker.records.queue import Queue
-from edge_tracker.records.store import Contents, Row, Store, StoreError
+from edge_tracker.records.store import ALERTS, EVIDENCE, SUMMARIES, Contents, Row, Store, StoreError
 from edge_tracker.rules.kinds import KINDS
 
+MOST_EVIDENCE = 300  # about 2 MB
+MOST_SUMMARIES = 3000  # a month's, and about 2 MB
 SEQ_BLOCK = 10_000  # numbers reserved with one write
 GATHER_S = 0.5  # changes wait this long for each other, unless `save` is called; a lost removal only repeats an alert
 RETRY_S = 2.0
@@ -39,6 +41,9 @@ class Outbox:
         self._lock = threading.RLock()
         self._changed = threading.Event()
         self.alerts = Queue(limit, self._lock, self._changed.set)
+        self.evidence = Queue(MOST_EVIDENCE, self._lock, self._changed.set)
+        self.summaries = Queue(MOST_SUMMARIES, self._lock, self._changed.set)
+        self._queues = {ALERTS: self.alerts, EVIDENCE: self.evidence, SUMMARIES: self.summaries}
         self._urgent = threading.Event()
         self._closing = threading.Event()
         self._store = Store(Path(folder))
@@ -46,6 +51,7 @@ class Outbox:
         self._sync(write=False)
         self.alerts.dropped = self.note("dropped", int) or 0
         self._seq = self._reserved = max(self.note("seq", int) or 0, clock_seq())
+        self._row_number = max([clock_seq(), *self.evidence.rows, *self.summaries.rows])  # `seq` counts events alone
         self._writer = threading.Thread(target=self._keep_saving, name="outbox", daemon=True)
         self._writer.start()
 
@@ -103,9 +109,17 @@ class Outbox:
                 self.set_note("dropped", self.dropped)
         return receipt
 
+    def finish(self, note: str, queue: Queue, payload: Payload) -> None:
+        """Clear the note that held a draft, and queue the finished message, in one transaction."""
+        with self._lock:
+            self._row_number += 1
+            queue.add(Row(self._row_number, 0, msgspec.json.encode(payload)))
+            self.set_note(note, None)
+
     def take_back(self) -> None:
         """The connection is gone, and whatever it had not settled is backlog again."""
-        self.alerts.put_back()
+        for queue in self._queues.values():
+            queue.put_back()
 
     def save(self) -> None:
         """Have the changes so far written now, in one transaction, without waiting for more."""
@@ -137,7 +151,9 @@ class Outbox:
                 self._adopt(self._store.read())
             if write:
                 with self._lock:
-                    contents = Contents(dict(self.alerts.rows), dict(self._notes))
+                    contents = Contents(
+                        {table: dict(queue.rows) for table, queue in self._queues.items()}, dict(self._notes)
+                    )
                 self._store.write(contents)
         except StoreError as error:
             if self.fault != str(error):
@@ -150,6 +166,7 @@ class Outbox:
 
     def _adopt(self, found: Contents) -> None:
         with self._lock:
-            self.alerts.rows = found.alerts | self.alerts.rows
+            for table, rows in found.tables.items():
+                self._queues[table].rows = rows | self._queues[table].rows
             self._notes = found.notes | self._notes
         self._adopted = True

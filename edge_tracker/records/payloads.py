@@ -1,9 +1,9 @@
 """What live messages say."""
 
+import time
 import uuid
-from datetime import UTC, datetime
 
-from edge_tracker.records.clock import clock_synced
+from edge_tracker.records.clock import clock_synced, utc_text
 from edge_tracker.rules.events import Event
 from edge_tracker.rules.kinds import ALARM_ENDS
 from edge_tracker.rules.result import Result, Status
@@ -25,8 +25,13 @@ def new_id() -> str:
 def stamped(fields: Payload, device: str | None) -> Payload:
     """`fields`, rounded, with what every message carries."""
     rounded = {key: round(value, DECIMALS) if isinstance(value, float) else value for key, value in fields.items()}
-    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    return {**rounded, "schema": SCHEMA, "device": device, "time": now, "clock_synced": clock_synced()}
+    return {
+        **rounded,
+        "schema": SCHEMA,
+        "device": device,
+        "time": utc_text(time.time()),
+        "clock_synced": clock_synced(),
+    }
 
 
 def alarm_of(event: Event, running: str | None) -> tuple[str | None, str | None]:

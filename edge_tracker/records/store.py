@@ -11,14 +11,25 @@ from typing import NamedTuple
 import msgspec
 
 FILE_NAME = "outbox.sqlite3"
-VERSION = 1
-TABLES = f"""
+FORMAT = 2
+# `user_version` names the oldest format whose readers can use the file. Format 2 only adds, so upgrades can be undone.
+READABLE_BY = 1
+ROWS = "(seq INTEGER PRIMARY KEY, urgency INTEGER NOT NULL, payload BLOB NOT NULL)"
+FORMAT_1 = f"""
     BEGIN;
-    CREATE TABLE alerts (seq INTEGER PRIMARY KEY, urgency INTEGER NOT NULL, payload BLOB NOT NULL);
+    CREATE TABLE alerts {ROWS};
     CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
-    PRAGMA user_version = {VERSION};
+    PRAGMA user_version = {READABLE_BY};
     COMMIT;
 """
+TO_FORMAT_2 = f"""
+    BEGIN;
+    CREATE TABLE evidence {ROWS};
+    CREATE TABLE summaries {ROWS};
+    REPLACE INTO notes VALUES ('format', CAST('2' AS BLOB));
+    COMMIT;
+"""
+ALERTS, EVIDENCE, SUMMARIES = TABLES = ("alerts", "evidence", "summaries")
 # Failures of the disk or of its sharing. SQLite's every other complaint is about what the file holds.
 NOT_DAMAGE = (
     *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_NOMEM, sqlite3.SQLITE_PERM),
@@ -55,7 +66,7 @@ class Row(NamedTuple):
 
 
 class Contents(NamedTuple):
-    alerts: dict[int, Row]
+    tables: dict[str, dict[int, Row]]  # rows by seq
     notes: dict[str, bytes]  # JSON
 
 
@@ -93,21 +104,29 @@ class Store:
 
     def _write(self, wanted: Contents) -> None:
         database = self._database or self._open(Contents({}, {}))
-        alerts, notes = self._stored
-        with database:
-            gone = [(seq,) for seq in alerts.keys() - wanted.alerts.keys()]
-            database.executemany("DELETE FROM alerts WHERE seq = ?", gone)
-            new = [wanted.alerts[seq] for seq in sorted(wanted.alerts.keys() - alerts.keys())]
-            database.executemany("REPLACE INTO alerts VALUES (?, ?, ?)", new)
-            database.executemany("REPLACE INTO notes VALUES (?, ?)", wanted.notes.items() - notes.items())
-        self._stored = wanted
-        self.disk_full = not self._reserve(database)
-
-    def _reserve(self, database: sqlite3.Connection) -> bool:
-        """Top up the room that is held for alerts. Returns whether the disk has more to give."""
         disk = os.statvfs(self.path)
-        if disk.f_bavail * disk.f_frsize < 2 * RESERVE_BYTES:
-            return False
+        self.disk_full = disk.f_bavail * disk.f_frsize < 2 * RESERVE_BYTES
+        tables, notes = self._stored
+        if not self.disk_full and EVIDENCE not in tables:
+            database.executescript(TO_FORMAT_2)
+            tables |= {EVIDENCE: {}, SUMMARIES: {}}
+        written = {}
+        with database:
+            for table, stored in tables.items():
+                rows = wanted.tables[table]
+                if self.disk_full and table != ALERTS:  # the reserve is for alerts alone
+                    rows = {seq: row for seq, row in rows.items() if seq in stored}
+                database.executemany(f"DELETE FROM {table} WHERE seq = ?", [(seq,) for seq in stored.keys() - rows])
+                new = [rows[seq] for seq in sorted(rows.keys() - stored)]
+                database.executemany(f"REPLACE INTO {table} VALUES (?, ?, ?)", new)
+                written[table] = rows
+            database.executemany("REPLACE INTO notes VALUES (?, ?)", wanted.notes.items() - notes.items())
+        self._stored = Contents(written, wanted.notes)
+        if not self.disk_full:
+            self._reserve(database)
+
+    def _reserve(self, database: sqlite3.Connection) -> None:
+        """Top up the room that is held for alerts."""
         with self.path.with_name(f"{FILE_NAME}-journal").open("ab") as journal:
             if journal.tell() < RESERVE_BYTES:
                 os.posix_fallocate(journal.fileno(), 0, RESERVE_BYTES)
@@ -116,7 +135,6 @@ class Store:
         ).fetchone()
         if free < RESERVE_BYTES / 2:
             database.executescript(FREE_PAGES)
-        return True
 
     def _open(self, found: Contents) -> sqlite3.Connection:
         self.close()
@@ -124,21 +142,24 @@ class Store:
         database = sqlite3.connect(self.path, timeout=BUSY_TIMEOUT_S, check_same_thread=False)
         self._held.enter_context(closing(database))
         (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
+        if version > READABLE_BY:
             raise OSError(f"a newer edge-tracker wrote it (format {version})")
         # A rollback journal, unlike a write-ahead log, leaves the backlog readable on a full or read-only disk.
         # One that persists keeps its room on the disk.
         database.executescript("PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA cache_size = 64;")
-        if version < VERSION:
-            database.executescript(TABLES)
+        if not version:
+            database.executescript(FORMAT_1)
         for name, value in database.execute("SELECT name, CAST(value AS BLOB) FROM notes"):
             if _is_json(value):
                 found.notes[name] = value
-        for row in database.execute("SELECT seq, urgency, CAST(payload AS BLOB) FROM alerts"):
-            alert = Row(*row)
-            if isinstance(alert.seq, int) and isinstance(alert.urgency, int) and _is_json(alert.payload):
-                found.alerts[alert.seq] = alert
-        self._database, self._stored = database, Contents(dict(found.alerts), dict(found.notes))
+        present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        for table in TABLES if EVIDENCE in present else [ALERTS]:
+            rows = found.tables[table] = {}
+            for row in map(Row._make, database.execute(f"SELECT seq, urgency, CAST(payload AS BLOB) FROM {table}")):
+                if isinstance(row.seq, int) and isinstance(row.urgency, int) and _is_json(row.payload):
+                    rows[row.seq] = row
+        tables = {table: dict(rows) for table, rows in found.tables.items()}
+        self._database, self._stored = database, Contents(tables, dict(found.notes))
         return database
 
     def _lock_folder(self) -> None:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from threading import Event as Flag
@@ -159,7 +159,7 @@ class Daemon:
                     follower.trace.append((frame.t, result.status.openness))
             else:
                 result = self._no_frame()
-            self._report(result)
+            self._report(result, frame)
             if result.events or jobs or result.status[:2] != said or clock() >= due:
                 while jobs:
                     jobs.popleft()()
@@ -175,15 +175,15 @@ class Daemon:
         stalled = self._clock() - self._waiting_since > STALL_S
         return monitor.stall() if stalled else monitor.result._replace(events=[])
 
-    def _report(self, result: Result) -> None:
-        """Every result comes through here."""
-        if not result.events:
-            return
-        for event in result.events:
-            self.reporter.event(event)
-        if any(event.kind.is_alert for event in result.events):
+    def _report(self, result: Result, frame: Frame | None = None) -> None:
+        """Every result comes through here, with its frame if that has just been read."""
+        alarm_ids: Sequence[str | None] = ()
+        if result.events:
+            alarm_ids = self.reporter.events(result.events)
+            self._show(result.events)
+        self.reporter.recorder.add(result, alarm_ids, frame)
+        if result.events and any(event.kind.is_alert for event in result.events):
             self.reporter.keep(self._monitor.save())
-        self._show(result.events)
 
     def _show(self, events: list[Event]) -> None:
         for follower in self.followers:

@@ -1,4 +1,4 @@
-"""Everything that follows an event: the broker or standard output, the buzzer, the journal."""
+"""Everything that follows an event: the broker or standard output, the buzzer, the journal, the history."""
 
 import logging
 import threading
@@ -16,8 +16,10 @@ from edge_tracker.outputs.mqtt.commands import Command
 from edge_tracker.outputs.mqtt.endpoint import Endpoint
 from edge_tracker.outputs.mqtt.publisher import Publisher
 from edge_tracker.records import payloads
+from edge_tracker.records.archive import Archive
 from edge_tracker.records.outbox import Outbox
 from edge_tracker.records.payloads import Payload
+from edge_tracker.records.recorder import Recorder
 from edge_tracker.rules.events import Event
 from edge_tracker.rules.result import Status
 from edge_tracker.rules.saved import Saved
@@ -27,6 +29,7 @@ GOODBYE_S = 0.8
 LAST_WRITE_S = 0.5
 DRAIN_S = 5.0  # that the broker may take over each alert
 DRAIN_POLL_S = 0.02
+DISK_FULL = "the disk is full: only alerts are still stored, in the room that was reserved for them"
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +55,21 @@ class Reporter:
         self.unfinished = Unfinished(self.outbox, Path(str(config.state_dir)))
         self.alarm_id = self.unfinished.alarm_id
         self.buzzer = Buzzer(config.buzzer, on_press)
+        self.archive = Archive(config, self.outbox, self.publisher.wake)
+        self.recorder = Recorder(config, self.archive, known_alarm=self.alarm_id)
 
-    def event(self, event: Event) -> threading.Event | None:
+    def events(self, events: list[Event]) -> list[str | None]:
+        """Report them, and return the id of the alarm that each belongs to, if any."""
+        alarm_ids = []
+        for event in events:
+            alarm_id, self.alarm_id = payloads.alarm_of(event, self.alarm_id)
+            self.event(event, alarm_id)
+            alarm_ids.append(alarm_id)
+        return alarm_ids
+
+    def event(self, event: Event, alarm_id: str | None = None) -> threading.Event | None:
         """Report it. For an alert to a broker, returns a flag that is set when the broker has accepted it."""
         seq, receipt = self.outbox.next_seq(), None
-        alarm_id, self.alarm_id = payloads.alarm_of(event, self.alarm_id)
         payload = self._stamped(payloads.event_fields(event, seq, alarm_id))
         if event.kind.is_alert:
             if self.publisher.endpoint:
@@ -85,7 +98,8 @@ class Reporter:
     def faults(self) -> dict[str, str]:
         found = {
             "broker": self.publisher.fault,
-            "outbox": self.outbox.fault,
+            "outbox": self.outbox.fault or (DISK_FULL if self.outbox.disk_full else None),
+            "history": self.archive.history.fault,
             "buzzer": self.buzzer.fault,
         }
         return {part: fault for part, fault in found.items() if fault}
@@ -94,6 +108,8 @@ class Reporter:
         self._config = config
         self.outbox.limit = config.mqtt.outbox_limit
         self.publisher.switch(endpoint)
+        self.archive.reconfigure(config)
+        self.recorder.reconfigure(config)
         if config.buzzer != self.buzzer.settings or self.buzzer.fault:
             self.buzzer.close()
             self.buzzer = Buzzer(config.buzzer, self._on_press)
@@ -117,8 +133,10 @@ class Reporter:
 
     def close(self) -> None:
         self.buzzer.close()
+        self.recorder.close()
         self.publisher.close(GOODBYE_S)
         self.outbox.close(LAST_WRITE_S)
+        self.archive.close(LAST_WRITE_S)
 
     def _stamped(self, fields: Payload) -> Payload:
         return payloads.stamped(fields, self._config.device_id)

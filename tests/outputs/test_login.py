@@ -33,7 +33,7 @@ def cause(*settings):
 @contextmanager
 def publishing(settings):
     outbox = Outbox(settings.state_dir, 10)
-    publisher = Publisher(outbox, Endpoint(settings), on_command=print)
+    publisher = Publisher(outbox, Endpoint(settings), on_command=print, on_vehicle=print)
     receipt = outbox.add(1, {"event_type": "sleep"})
     publisher.hurry()
     yield publisher, receipt

@@ -3,13 +3,12 @@
 import math
 import random
 import re
-import shutil
 import signal
 import sqlite3
 import subprocess
 import time
 from collections import Counter
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 
 import msgspec
 
@@ -17,29 +16,6 @@ from tests.broker import Broker, until
 from tests.service.scripted import spawned
 
 BROKER_FAULTS = ("down", "frozen", "restarted", "sound")
-DISK_BYTES = 4 * 1024 * 1024
-
-
-@contextmanager
-def small_disk(folder):
-    """A file system of its own, mounted on `folder`. Raises PermissionError without the right to mount."""
-    folder.mkdir()
-    if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", f"size={DISK_BYTES}", "tmpfs", folder], capture_output=True
-    ).returncode:
-        raise PermissionError("mounting a small disk needs root, or `unshare -Urm`")
-    try:
-        yield folder
-    finally:
-        subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-def fill(disk):
-    """Take every byte that is left, as a runaway log would."""
-    with suppress(OSError), (disk / "filler").open("ab", buffering=0) as filler:
-        while True:
-            filler.write(bytes(4096))
-    assert shutil.disk_usage(disk).free == 0
 
 
 def stored_ids(state_dir):
@@ -53,7 +29,7 @@ def ordeal(folder, alerts, seed, disk=None):
     The subscriber keeps no session, and comes back late whenever the broker has been away. If the state is on a `disk`,
     that is full from the second life on.
     """
-    chance, state_dir, log = random.Random(seed), (disk or folder) / "state", folder / "daemon.log"
+    chance, state_dir, log = random.Random(seed), (disk.path if disk else folder) / "state", folder / "daemon.log"
     stored, stops_s, kills_at, lives = set(), [], [], Counter()
     log.touch()
 
@@ -79,7 +55,7 @@ def ordeal(folder, alerts, seed, disk=None):
             fault, before = BROKER_FAULTS[lives.total() % len(BROKER_FAULTS)], raised()
             gentle = lives.total() % 3 == 1
             if disk and lives.total():
-                fill(disk)
+                disk.fill()
             lives["SIGTERM" if gentle else "SIGKILL"] += 1
             with ExitStack() as mend:
                 if fault == "down":

@@ -5,24 +5,17 @@ import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
 from edge_tracker.records import queue, store
 from tests.broker import until
-from tests.service.ordeal import ordeal, small_disk
+from tests.disk import disk
+from tests.service.ordeal import ordeal
 from tests.service.scripted import OPEN, SHUT, dozing
 
-
-@pytest.fixture
-def disk(tmp_path):
-    with ExitStack() as mounted:
-        try:
-            folder = mounted.enter_context(small_disk(tmp_path / "disk"))
-        except PermissionError as error:
-            pytest.skip(str(error))
-        yield folder
+__all__ = ["disk"]
 
 
 @pytest.mark.parametrize("full_disk", [False, True])

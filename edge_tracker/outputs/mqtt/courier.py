@@ -7,7 +7,7 @@ from functools import partial
 
 from edge_tracker.outputs.mqtt.connection import Connection
 from edge_tracker.outputs.mqtt.endpoint import BrokerError
-from edge_tracker.outputs.mqtt.topics import Topic
+from edge_tracker.outputs.mqtt.topics import ALERT, Topic
 from edge_tracker.records.queue import Queue
 
 KEEP_UNHEARD_S = 600.0
@@ -25,6 +25,7 @@ class Courier:
     def __init__(self, connection: Connection, topic: Topic, queue: Queue, longest_wait_s: float) -> None:
         self.trouble: BrokerError | None = None  # why messages are set aside, while any are
         self.due = math.inf
+        self.in_flight = self.answered = 0
         self._connection, self._topic, self._queue, self._longest_wait_s = connection, topic, queue, longest_wait_s
         self._aside: dict[int, float] = {}  # by seq, since when
 
@@ -33,16 +34,20 @@ class Courier:
         if self.trouble and time.monotonic() >= self.due:
             self._try_again(self.trouble)
         for seq, payload in self._queue.take(backlog):
+            self.in_flight += 1
             self._connection.deliver(self._topic, payload, partial(self._answered, seq))
 
     def _answered(self, seq: int, trouble: BrokerError | None) -> None:
+        self.in_flight -= 1
+        self.answered += 1
         if trouble is None:
             self._queue.settle(seq)
             self._queue.put_back(self._aside)
             self._aside, self.trouble, self.due = {}, None, math.inf
         else:
             if self.trouble is None:
-                log.warning("%s", trouble)
+                level = logging.WARNING if self._topic is ALERT or trouble.cause != "unheard" else logging.DEBUG
+                log.log(level, "%s", trouble)
                 self.due = time.monotonic() + SHORTEST_WAIT_S
             self.trouble = trouble
             self._aside.setdefault(seq, time.monotonic())

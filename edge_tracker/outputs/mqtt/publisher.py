@@ -34,7 +34,7 @@ class Publisher:
         outbox: Outbox,
         endpoint: Endpoint | None,
         on_command: Callable[[Command], None],
-        on_vehicle: Callable[[bytes], None] = lambda _: None,
+        on_vehicle: Callable[[bytes], None],
     ) -> None:
         self.endpoint = endpoint
         self.connection_number = 0
@@ -71,29 +71,30 @@ class Publisher:
 
     def hurry(self) -> None:
         """There is a fresh alert in the outbox: send it, or try to connect without waiting."""
-        self._wake()
+        self.wake()
         self._hurry.set()
+
+    def wake(self) -> None:
+        """There is something new to send."""
+        with suppress(OSError):  # full: the thread has been told already
+            self._waker.send(b"!")
 
     def send(self, topic: Topic, payload: bytes) -> None:
         """Publish now, or never."""
         if self.connected:
             self._desk.messages.append((topic, payload))
-            self._wake()
+            self.wake()
 
     def set_state(self, payload: bytes) -> None:
         """Publish this in place of any state that has not gone yet."""
         self._desk.state = (time.monotonic(), payload)
-        self._wake()
+        self.wake()
 
     def close(self, timeout: float) -> None:
         """Send what is fresh, and say goodbye. A broker that does not answer in time is left to the will."""
         self._closing.set()
         self.hurry()
         self._thread.join(timeout)
-
-    def _wake(self) -> None:
-        with suppress(OSError):  # full: the thread has been told already
-            self._waker.send(b"!")
 
     def _run(self) -> None:
         delay, closing = FIRST_RETRY_S, self._closing
@@ -149,7 +150,8 @@ class Publisher:
         cause = error.cause if isinstance(error, BrokerError) else "unreachable"
         if self._session is None:
             self._retention = self._retention.after_refusal(cause)
-        if cause == "dropped":
+        if cause == "dropped" and self._session:
+            self._session.dropped()
             self._desk.namesake.dropped()
         else:
             self._desk.namesake.broker_away()

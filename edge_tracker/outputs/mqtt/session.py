@@ -26,6 +26,10 @@ OFFLINE = b"offline"
 # Only a fresh alert may go past this many unanswered messages, so it finds room in paho's window of 20.
 WINDOW = 8
 ALERT_RETRY_S = 5.0
+REPORT_RETRY_S = 60.0
+LAST_REPORTS = 2  # of each kind, that go out while stopping
+# Some brokers answer a message that they forbid, or find too large, by hanging up. Alerts must not share that fate.
+REST_S = (10.0, 60.0, 600.0, 3600.0)  # for a topic, after each such time in a row
 ANNOUNCE_S = 30.0  # between repeats of what a broker that retains nothing would have kept
 
 log = logging.getLogger(__name__)
@@ -41,6 +45,7 @@ class Desk:
     messages: deque[tuple[topics.Topic, bytes]]  # to be sent now or never
     state: tuple[float, bytes] | None = None  # when it was true, and its payload
     namesake: Namesake = field(default_factory=Namesake)
+    rests: dict[topics.Topic, tuple[int, float]] = field(default_factory=dict)  # how many in a row, and until when
 
 
 class Session:
@@ -49,6 +54,14 @@ class Session:
         self._connection, self._desk = connection, desk
         self._config = config = connection.endpoint.config
         self._alerts = Courier(connection, topics.ALERT, desk.outbox.alerts, ALERT_RETRY_S)
+        self._reports = {
+            topic: Courier(connection, topic, queue, REPORT_RETRY_S)
+            for topic, queue, wanted in (
+                (topics.SUMMARY, desk.outbox.summaries, config.mqtt.summaries),
+                (topics.EVIDENCE, desk.outbox.evidence, config.mqtt.evidence),
+            )
+            if wanted
+        }
         self._denials: dict[str, str] = {}  # by topic
         self._state_sent: object = None
         self._discovery: dict[str, bytes] = {}
@@ -70,7 +83,14 @@ class Session:
     def fault(self) -> str | None:
         if trouble := self._alerts.trouble:
             return str(trouble)
-        return next(iter(dict(self._denials).values()), None)
+        troubles = [courier.trouble for courier in self._reports.values()]
+        faults = [str(trouble) for trouble in troubles if trouble and trouble.cause != "unheard"]
+        faults += [
+            f"{self._connection.endpoint} hangs up on `{topic.name}`: check its access rules and its limit of size"
+            for topic, (times, _) in dict(self._desk.rests).items()
+            if times > 1 and topic in self._reports
+        ]
+        return next(iter([*dict(self._denials).values(), *faults]), None)
 
     def exchange(self) -> float:
         """Send whatever is due, most urgent first. Returns when to come back, if nothing happens before."""
@@ -87,7 +107,15 @@ class Session:
         while self._discovery and connection.unanswered < WINDOW:
             path, payload = self._discovery.popitem()
             connection.publish_at(path, home_assistant.DELIVERY, payload, self._on_answer(home_assistant.DELIVERY))
-        return min(self._alerts.due, state_due, self._announce_at, self._confirm_at)
+        reports_due = self._send_reports(lambda: int(not connection.unanswered and not connection.congested))
+        return min(self._alerts.due, state_due, reports_due, self._announce_at, self._confirm_at)
+
+    def dropped(self) -> None:
+        """The broker has ended this connection."""
+        for topic, courier in self._reports.items():
+            if courier.in_flight:
+                times = self._desk.rests.get(topic, (0, 0.0))[0]
+                self._desk.rests[topic] = times + 1, time.monotonic() + REST_S[min(times, len(REST_S) - 1)]
 
     def part(self) -> None:
         """A clean disconnect sends no will, so say all that it would."""
@@ -95,6 +123,7 @@ class Session:
         self._send_messages()
         self._publish(topics.STATE, self._unknown("stopped"))
         self._publish(topics.AVAILABILITY, OFFLINE)
+        self._send_reports(lambda: LAST_REPORTS)
         while self._connection.unanswered:
             self._connection.poll()
 
@@ -142,6 +171,19 @@ class Session:
         if left_s > 0:
             self._publish(topics.STATE._replace(retain=self._connection.is_v5), payload, left_s)
         return math.inf
+
+    def _send_reports(self, room: Callable[[], int]) -> float:
+        """Evidence and summaries, which go one at a time, when nothing else is on its way. Returns when more is due."""
+        due, rests = math.inf, self._desk.rests
+        for topic, courier in self._reports.items():
+            if courier.answered:
+                rests.pop(topic, None)
+            if topic in rests and time.monotonic() < rests[topic][1]:
+                due = min(due, rests[topic][1])
+            else:
+                courier.send(room())
+                due = min(due, courier.due)
+        return due
 
     def _send_messages(self) -> None:
         messages, connection = self._desk.messages, self._connection

@@ -16,6 +16,8 @@ class Topic(NamedTuple):
 
 
 ALERT = Topic("alert", 1, False)
+EVIDENCE = Topic("evidence", 1, False)
+SUMMARY = Topic("summary", 1, False)
 EVENT = Topic("event", 0, False)
 STATE = Topic("state", 1, True)
 AVAILABILITY = Topic("availability", 1, True)
