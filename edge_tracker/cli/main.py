@@ -25,6 +25,7 @@ COMMANDS = {
     "acknowledge": "end a running alarm",
     "pause": "hold back the alerts about the person for a while",
     "resume": "end a pause",
+    "report": "write a page on the last hours from the device's history",
     "bench": "measure what a frame costs on this machine",
     "models": "install the YuNet face detector",
 }

@@ -32,6 +32,7 @@ FILES = {
     "frames": (".csv", "write each frame's level, openness, pose and actions"),
     "plot": (".png", "draw events, openness, PERCLOS and pose over time, with the thresholds"),
     "overlay": (".mp4", "write the video with the mesh, the patches and the events drawn on it"),
+    "report": (".html", "write the page that `report` makes, with each alarm's plot"),
 }
 
 
@@ -50,6 +51,7 @@ class Outputs(NamedTuple):
     frames: Path | None = None
     plot: Path | None = None
     overlay: Path | None = None
+    report: Path | None = None
     publish: bool = False
 
 
@@ -125,6 +127,10 @@ def _open_recorders(
     if outputs.overlay:
         overlay = stack.enter_context(closing(Overlay(outputs.overlay, recording.fps, config.face.region)))
         recorders.append(lambda frame, result: overlay.add(take_view(watcher, frame), result.events))
+    if outputs.report:
+        from edge_tracker.views.report.recording import RecordingReport
+
+        recorders.append(stack.enter_context(closing(RecordingReport(outputs.report, recording.name, config))).add)
     return recorders
 
 

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Request(msgspec.Struct):
-    command: Literal["acknowledge", "test-alert", "snapshot", "status", "follow", "pause", "resume"]
+    command: Literal["acknowledge", "test-alert", "snapshot", "status", "follow", "pause", "resume", "save-history"]
     duration_s: Annotated[float, msgspec.Meta(gt=0)] | None = None
 
 
@@ -105,6 +105,10 @@ class LocalServer:
                 yield {"duration_s": self._in_loop(partial(daemon.pause, request.duration_s, "cli"))}
             elif command == "resume":
                 yield {"resumed": self._in_loop(daemon.resume)}
+            elif command == "save-history":
+                self._in_loop(daemon.reporter.recorder.flush)
+                daemon.reporter.archive.history.flush()
+                yield {}
             elif command == "test-alert":
                 yield self._test_alert()
             else:

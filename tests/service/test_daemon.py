@@ -3,13 +3,12 @@
 import json
 import time
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 import pytest
 
 from edge_tracker.config.loading import load_config
 from edge_tracker.errors import CameraError, ConfigError, EdgeTrackerError
-from edge_tracker.records import payloads
 from edge_tracker.service import reporter
 from edge_tracker.service.daemon import Daemon
 from tests.broker import until
@@ -171,20 +170,14 @@ def test_alerts_that_are_lost_with_a_file_are_an_error(camera, broker, tmp_path,
 def test_a_step_of_the_wall_clock_changes_no_duration(start, camera, heard, monkeypatch):
     """The clock goes back a year in mid-closure."""
 
-    class Stepped(datetime):
-        @classmethod
-        def now(cls, zone):
-            return datetime.now(zone) - timedelta(days=365 if camera.t > 3 else 0)
-
     real_ns = time.time_ns
-    monkeypatch.setattr(payloads, "datetime", Stepped)
     monkeypatch.setattr(time, "time_ns", lambda: real_ns() - (365 * 86_400 * 10**9 if camera.t > 3 else 0))
     monkeypatch.setattr(time, "time", lambda: time.time_ns() / 1e9)
     camera.script = lambda t: SHUT if 1 <= t < 5 else OPEN
     start()
     end = heard.wait("alert", event_type="eyes_opened")
     first, second = heard.wait("alert", event_type="microsleep"), heard.wait("alert", event_type="sleep")
-    assert datetime.fromisoformat(second["time"]) < datetime.now(UTC) - timedelta(days=364)
+    assert datetime.fromisoformat(second["time"]).timestamp() < real_ns() / 1e9 - 364 * 86_400
     assert second["t"] - first["t"] == pytest.approx(2, abs=0.04)
     assert end["duration_s"] == pytest.approx(4, abs=0.04)
     assert first["seq"] < second["seq"] and not second["late"]

@@ -10,7 +10,7 @@ from tests.broker import HOST, until
 from tests.service.scripted import ABSENT, OPEN, SHUT
 
 ROOT = Path(__file__).parents[2]
-BOARD_ONLY = ("temperature_c", "undervoltage")
+NULL_HERE = ("temperature_c", "undervoltage", "blink_duration_s", "distance_km")
 
 
 def examples():
@@ -23,7 +23,7 @@ def examples():
 def shape(payload):
     """Its fields and their types, with the values that say what kind of message it is."""
     kept = ("event_type", "reason", "level", "command", "error", "schema")
-    return {key: value if key in kept else key in BOARD_ONLY or type(value) for key, value in payload.items()}
+    return {key: value if key in kept else key in NULL_HERE or type(value) for key, value in payload.items()}
 
 
 def test_each_payload_in_the_manual_is_one_that_is_sent(start, camera, heard):
@@ -37,8 +37,11 @@ def test_each_payload_in_the_manual_is_one_that_is_sent(start, camera, heard):
     heard.publish("edge-tracker/cab-7/command", json.dumps(dict(examples())["command"]))
     heard.publish("edge-tracker/cab-7/command", '{"command": "reboot", "id": "req-2"}')
     until(lambda: len(heard.on("response")) == 2)
+    start.stop()
+    heard.sync()
 
-    assert set(dict(examples())) == {"alert", "event", "state", "health", "telemetry", "command", "response"}
+    topics = {"alert", "evidence", "summary", "event", "state", "health", "telemetry", "command", "response"}
+    assert set(dict(examples())) == topics
     for topic, example in examples():
         assert shape(example) in [shape(sent) for sent in heard.on(topic)], topic
 
