@@ -207,6 +207,10 @@ mqtt:
   telemetry_hz: 0.0
   # Alerts kept while the broker is out of reach.
   outbox_limit: 5000
+  # Publish the readings around each alarm on `evidence`.
+  evidence: true
+  # Publish a `summary` every 15 minutes.
+  summaries: true
   # Obey the `command` topic. Whoever may publish there can silence alarms.
   commands: false
   # The longest `pause`, in seconds.
