@@ -49,9 +49,10 @@ def draw_view(view: View, region: Region = WHOLE_FRAME, events: Sequence[Event] 
     height, width = view.image.shape
     scale = min(HEIGHT / height, WIDEST / width)
     size = 2 * max(round(width * scale / 2), 1), max(round(height * scale), 1)  # encoders need an even width
-    canvas = _blank(size[0] + PANEL).copy()
+    canvas = np.empty((HEIGHT, size[0] + PANEL, 3), np.uint8)
+    canvas[:, size[0] :], canvas[size[1] :] = _blank(PANEL), _blank(size[0] + PANEL)[size[1] :]
     scene = canvas[: size[1], : size[0]]
-    scene[:] = cv2.cvtColor(_resized(view.image, size), cv2.COLOR_GRAY2BGR)
+    cv2.cvtColor(_resized(view.image, size), cv2.COLOR_GRAY2BGR, dst=scene)
     if view.vertices is not None:
         _draw_mesh(scene, (view.vertices + 0.5) * size / (width, height) - 0.5, view.triangles)
     if region != WHOLE_FRAME:
@@ -67,10 +68,14 @@ def _resized(image: Image, size: tuple[int, int]) -> cv2.typing.MatLike:
 
 
 def _draw_mesh(scene: Canvas, points: Floats, triangles: NDArray[np.int64]) -> None:
-    lined = scene.copy()
-    outlines = np.rint(points * (1 << SHIFT)).astype(np.int32)[triangles]
-    cv2.polylines(lined, list(outlines), True, _bgr(MESH), 1, cv2.LINE_AA, SHIFT)
-    cv2.addWeighted(lined, MESH_OPACITY, scene, 1 - MESH_OPACITY, 0, dst=scene)
+    """Blends only the box around the mesh."""
+    left, top = np.maximum(points.min(axis=0) - 2, 0).astype(int)
+    right, bottom = np.maximum(points.max(axis=0) + 3, 0).astype(int)
+    if (box := scene[top:bottom, left:right]).size:
+        lined = box.copy()
+        outlines = np.rint((points - (left, top)) * (1 << SHIFT)).astype(np.int32)[triangles]
+        cv2.polylines(lined, list(outlines), True, _bgr(MESH), 1, cv2.LINE_AA, SHIFT)
+        cv2.addWeighted(lined, MESH_OPACITY, box, 1 - MESH_OPACITY, 0, dst=box)
 
 
 def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
