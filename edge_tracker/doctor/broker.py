@@ -9,7 +9,7 @@ from edge_tracker.outputs.mqtt.probe import deliver_test_alert
 # The other causes' messages end with their remedies.
 REMEDIES = {
     "unreachable": "start the broker if it is down, and check mqtt.host, mqtt.port and the network",
-    "login": "fix the password; use sudo if it is in a file that only root may read",
+    "login": "fix the password or the certificate; use sudo if it is in a file that only root may read",
     "unheard": "start whatever should act on the alerts, and check the topic that it subscribes to",
 }
 

@@ -242,12 +242,19 @@ class Connection:
     def _refused(self, code: ReasonCode) -> BrokerError:
         refusal = f"{self.endpoint} refused the login ({code})"
         if code in ("Bad user name or password", "Not authorized"):
-            return BrokerError("login", f"{refusal}: check mqtt.username and the password")
+            return BrokerError("login", f"{refusal}: check {self._identity() or 'mqtt.username and the password'}")
         if code == "Retain not supported":
             return BrokerError("retain", refusal)
         if code == "Unsupported protocol version":
             return BrokerError("protocol", f"{refusal}: try the other mqtt.protocol")
         return BrokerError("unreachable", refusal)
+
+    def _identity(self) -> str | None:
+        """What to check when a broker knows the device by its certificate."""
+        config = self.endpoint.config
+        if config.mqtt.cert_file and not config.mqtt.username:
+            return f"that the name in {config.mqtt.cert_file} is the device_id, {config.device_id}"
+        return None
 
     def _hung_up(self) -> BrokerError:
         remedy = "check mqtt.tls, mqtt.port, mqtt.protocol and whether it wants a client certificate"
@@ -272,7 +279,7 @@ class Connection:
         trouble = None
         if code is not None and code.is_failure:
             denial = f"{self.endpoint} denied {asked.verb} to {asked.path} ({code}): check its access rules"
-            trouble = BrokerError("denied", denial)
+            trouble = BrokerError("denied", " and ".join(filter(None, (denial, self._identity()))))
         elif asked.needs_subscriber and code == "No matching subscribers":
             trouble = BrokerError("unheard", f"nobody is listening: {self.endpoint} has no subscriber to {asked.path}")
         asked.on_answer(trouble)
