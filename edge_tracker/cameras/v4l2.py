@@ -38,7 +38,6 @@ CAUSES = {
     errno.EACCES: "may not be used: the user must be in the group `video`",
     errno.EBUSY: "is being used by another program",
     errno.ENODEV: "was unplugged",
-    errno.ENOTTY: "is not a camera",
 }
 
 
@@ -133,7 +132,7 @@ class V4l2Camera(PromptDevice):
         try:
             ioctl(self._descriptor, videodev.S_FMT, granted)
         except OSError as error:
-            if error.errno != errno.EINVAL:  # a device with several planes, or a driver that will not offer another
+            if error.errno not in (errno.EINVAL, errno.ENOTTY):  # the format is refused, or it has several planes
                 raise
             self._format = ""
             return 0.0

@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 from edge_tracker.cameras import v4l2, videodev
+from edge_tracker.cameras.live import open_live
 from edge_tracker.cameras.v4l2 import OtherFormat, V4l2Camera
 from edge_tracker.config.camera import Camera
 from edge_tracker.errors import CameraError
@@ -159,9 +160,10 @@ def test_faults_name_their_cause_and_leak_no_file(driver):
     assert len(list(Path("/proc/self/fd").iterdir())) < files + 20
 
 
-def test_a_device_that_is_no_camera_says_so():
-    with pytest.raises(CameraError, match="/dev/null is not a camera"):
-        V4l2Camera("/dev/null", Camera())
+def test_a_device_that_is_no_camera_says_so(until, capfd):
+    with closing(open_live(Camera(source="/dev/null"))) as source:
+        assert "not a camera" in until(lambda: source.fault)
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")

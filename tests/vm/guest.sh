@@ -143,6 +143,16 @@ on_v4l2() {
     passed "V4L2, absent at the start and then unplugged: restored, and a microsleep reached the subscriber each time"
 }
 
+on_several_planes() {
+    systemctl stop edge-tracker
+    modprobe vivid multiplanar=2 node_types=1 vid_cap_nr=7
+    udevadm settle
+    edge-tracker doctor --config /dev/null --set camera.source=7 >/tmp/doctor || true # a test card has no face
+    grep -E '^ok +camera +/dev/video7' /tmp/doctor
+    modprobe -r vivid
+    passed "a V4L2 camera with several planes is read through OpenCV"
+}
+
 reload_and_watchdog() {
     local pid && pid=$(property MainPID)
     cp $CONFIG /tmp/good.yaml
@@ -232,6 +242,7 @@ first_install
 upgrade_from_wheel
 going_back
 $PYTHON -I tests/vm/frames.py /srv/frames
+on_several_planes
 on_v4l2
 reload_and_watchdog
 with_a_credential
