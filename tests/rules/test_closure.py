@@ -258,3 +258,9 @@ def test_an_open_eye_overrules_a_shut_one_that_is_read_more_surely():
 def test_a_head_that_went_down_long_ago_is_not_slumping_however_little_of_that_was_seen():
     run = Timeline().play(5).play(1, pitch=12).absent(2).play(3, pitch=12)
     assert run.shut(0.25, pitch=12).play(3, pitch=12, visible=0.05).alarms == []
+
+
+@pytest.mark.parametrize("doubtful", [{"lids": 0.44}, {"left_error": 0.3, "right_error": 0.3}])
+def test_lids_that_barely_part_or_are_seen_badly_take_longer_to_end_an_alarm(doubtful):
+    [opened] = Timeline(noise=0).play(2).shut(2).play(5, **doubtful).times("eyes_opened")
+    assert 4.8 < opened < 7
