@@ -27,6 +27,20 @@ forget_alerts() { : >/tmp/alerts; }
 alerted() { eventually grep -Eq "\"event_type\": ?\"$1\"" /tmp/alerts; }
 healthy() { grep -E -m 1 -- "$1" <(mosquitto_sub -t "edge-tracker/+/health" -W 3 2>/dev/null); }
 
+# Leaves a `camera_lost` in the outbox, with the service stopped and the broker back in the config.
+store_an_alert() {
+    configure 'camera.source: simulated' # ends any `camera_lost`, which a restart would not repeat
+    systemctl restart edge-tracker
+    sleep 2
+    configure 'mqtt.host: localhost' 'mqtt.port: 9' "camera.source: /dev/$1"
+    systemctl restart edge-tracker
+    eventually in_journal "camera_lost.*/dev/$1"
+    sleep 3
+    systemctl stop edge-tracker
+    configure 'mqtt.host: localhost'
+}
+delivered_late() { eventually grep -Eq "/dev/$1.*\"late\": ?true|\"late\": ?true.*/dev/$1" /tmp/alerts; }
+
 first_install() {
     useradd owner
     # Nothing listens on this port, so the download fails.
@@ -59,30 +73,14 @@ upgrade_from_wheel() {
     [[ $(property MainPID) == "$pid" ]]
     passed "an upgrade that fails its check leaves the service running"
 
-    configure 'mqtt.host: localhost' 'mqtt.port: 9'
-    systemctl restart edge-tracker
-    eventually in_journal 'camera_lost'
-    sleep 3
-    configure 'mqtt.host: localhost'
-    forget_alerts
-    systemctl stop edge-tracker
+    store_an_alert before-upgrade
     deploy/install.sh --wheel "$WHEEL" --model /mnt/yunet.onnx
     [[ $(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l) == 2 ]]
-    eventually grep -Eq '"late": ?true.*"device": ?"vm"' /tmp/alerts
+    delivered_late before-upgrade
     eventually healthy yunet
     passed "upgraded from a wheel and a model file: config and outbox kept"
 }
 
-# Leaves a `camera_lost` in the outbox, with the service stopped and the broker back in the config.
-store_an_alert() {
-    configure 'mqtt.host: localhost' 'mqtt.port: 9' "camera.source: /dev/$1"
-    systemctl restart edge-tracker
-    eventually in_journal "camera_lost.*/dev/$1"
-    sleep 3
-    systemctl stop edge-tracker
-    configure 'mqtt.host: localhost'
-}
-delivered_late() { eventually grep -Eq "/dev/$1.*\"late\": ?true|\"late\": ?true.*/dev/$1" /tmp/alerts; }
 releases() { readlink /opt/edge-tracker/{venv,previous} | xargs; }
 
 going_back() {
@@ -134,7 +132,7 @@ on_v4l2() {
     configure 'mqtt.host: localhost' 'camera.source: /dev/camera'
     systemctl restart edge-tracker
     local pid && pid=$(property MainPID)
-    eventually grep -q 'camera does not exist' /tmp/alerts
+    eventually healthy '/dev/camera does not exist' >/dev/null
     plug_in
     unplug
     alerted camera_lost
