@@ -72,8 +72,12 @@ class Watcher:
     def see(self, frame: Frame, vehicle: Vehicle = UNKNOWN) -> Result:
         """`process`, for a frame from one of the package's own sources, which needs no checking."""
         self.tracker.seat.held = self.monitor.result.status.alarm is not None
+        self.tracker.seat.learning = self.monitor.policy.driving
         face = self.tracker.track(frame)
-        return self.monitor.update(frame.t, face, vehicle, self._picture.fault(frame, face_seen=face is not None))
+        fault = self._picture.fault(frame, face)
+        if face and self._picture.still:
+            face = face._replace(doubt="no_sign_of_life")
+        return self.monitor.update(frame.t, face, vehicle, fault)
 
     def acknowledge(self) -> list[dict[str, Any]]:
         """End a running alarm, as the button does, and give the events. Eyes that are still shut raise a new one."""

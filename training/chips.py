@@ -14,10 +14,11 @@ import numpy as np
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.kernels.crops import FACE_DROP
 from training.labels import EYE_CORNERS, LABEL, label_clip
+from training.people import is_stranger
 
 SIDE, SCALE = 192, 44.0  # a chip's pixels, and those between its eyes
 DEPTH_SIDE = 24
-ORDINARY_FRAMES = 90  # taken from each clip, beside those with lowered lids or an open mouth
+ORDINARY_FRAMES = 60  # taken from each clip, beside those with lowered lids or an open mouth
 RARE_FRAMES = 110
 SCENERY_FRAMES, SCENERY_CHIPS, LOST_EVERY = 4, 10, 3
 
@@ -42,14 +43,22 @@ def depth_map(pixels: np.ndarray, depth: np.ndarray) -> np.ndarray:
     """A coarse map over the chip of depth behind the eyes, in sizes, with which the face can be turned a little."""
     places = pixels * (DEPTH_SIDE - 1) / (SIDE - 1)
     rows, columns = np.mgrid[:DEPTH_SIDE, :DEPTH_SIDE]
-    weight = ((columns[..., None] - places[:, 0]) ** 2 + (rows[..., None] - places[:, 1]) ** 2 + 0.3) ** -3
+    nearness = 1 / np.float32((columns[..., None] - places[:, 0]) ** 2 + (rows[..., None] - places[:, 1]) ** 2 + 0.3)
+    weight = nearness * nearness * nearness
     return (weight @ depth / weight.sum(-1)).astype(np.float32)
+
+
+def face_chip(image: np.ndarray, points: np.ndarray, label: np.void) -> Sample:
+    matrix = to_chip(label["x"], label["y"], label["size"], label["roll"])
+    some = points[::3]
+    depth = (some[:, 2] - points[np.ravel(EYE_CORNERS), 2].mean()) / label["size"]
+    return cut(image, matrix), depth_map(some[:, :2] @ matrix[:, :2].T + matrix[:, 2], depth), label
 
 
 def chosen_frames(labels: np.ndarray, clip: dict, rng: np.random.Generator) -> set[int]:
     found = np.isfinite(labels["size"])
-    rare = (labels["openness"].min(1) < 0.7) | (labels["mouth_open"] > 0.2)
-    share = 0.12 if clip["group"] == "stretched" else max(1.0, clip["seconds"] / 40)  # a stretched clip repeats frames
+    rare = (labels["aperture"].min(1) < 0.55) | (labels["mouth_open"] > 0.2)
+    share = 0.12 if clip["group"] in ("stretched", "nap") else max(1.0, clip["seconds"] / 40)  # those repeat frames
     return {
         int(index)
         for kind, count in ((found & rare, RARE_FRAMES), (found & ~rare, ORDINARY_FRAMES))
@@ -71,7 +80,7 @@ def scenery(image: np.ndarray, yunet: str, rng: np.random.Generator, near: np.vo
 
 
 def lost_faces(labels: np.ndarray) -> dict[int, np.void]:
-    """Some frames in which the teacher has lost the face, each with the last label before it."""
+    """Some frames in which MediaPipe has lost the face, each with the last label before it."""
     found = np.isfinite(labels["size"])
     last = np.maximum.accumulate(np.where(found, np.arange(len(found)), -1))
     return {int(index): labels[last[index]] for index in np.flatnonzero(~found & (last >= 0))[::LOST_EVERY]}
@@ -82,25 +91,24 @@ def main(clips: Path, marks: Path, yunet: str, out: Path) -> None:
     faces: list[Sample] = []
     backdrops: list[np.ndarray] = []
     for name, clip in json.loads((clips / "labels.json").read_text()).items():
+        if is_stranger(clip["person"]):
+            continue
         marked = np.load(marks / f"{name}.npz")
         points = marked["points"]
         labels = label_clip(marked["t"], points, clip)
         chosen = chosen_frames(labels, clip, rng)
-        views = 0 if clip["group"] == "stretched" else SCENERY_FRAMES * (3 if clip["group"] == "dashcam" else 1)
+        views = (
+            0 if clip["group"] in ("stretched", "nap") else SCENERY_FRAMES * (3 if clip["group"] == "dashcam" else 1)
+        )
         scenic = set(rng.integers(len(labels), size=views))
         lost = lost_faces(labels)
         with VideoFile(clips / f"{name}.mp4", 0) as video:
             for index, (image, _) in enumerate(video):
                 if index in chosen:
-                    label = labels[index]
-                    matrix = to_chip(label["x"], label["y"], label["size"], label["roll"])
-                    some = points[index, ::3]
-                    depth = (some[:, 2] - points[index, np.ravel(EYE_CORNERS), 2].mean()) / label["size"]
-                    depths = depth_map(some[:, :2] @ matrix[:, :2].T + matrix[:, 2], depth)
-                    faces.append((cut(image, matrix), depths, label))
+                    faces.append(face_chip(image, points[index], labels[index]))
                 if index in scenic or index in lost:
                     backdrops += scenery(image, yunet, rng, lost.get(index))
-    save(faces, out, "real")
+    save(faces, out, "clips")
     np.save(out / "scenery.npy", backdrops)
 
 

@@ -19,7 +19,7 @@ from edge_tracker.tracking.sighting import Sighting
 from training.chips import SCALE, SIDE, cut, to_chip
 
 TRIES, ROOMS = 10, 400
-FOOLED, TRUE_FACE = 0.25, 0.999  # the few faces that YuNet missed in the scenery score higher than any decoy
+FOOLED, TRUE_FACE = 0.2, 0.9995  # the few faces that YuNet missed in the scenery score higher than any decoy
 FAINT_FACE = 0.3
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.random import normal, random, uniform
 
-compiled = njit(cache=True, fastmath=True, error_model="numpy")
+compiled = njit(fastmath={"nsz", "arcp", "contract", "afn", "reassoc"}, error_model="numpy")  # labels hold NaN
 
 
 @compiled
@@ -88,6 +88,27 @@ def cover(crop, x, y, centre_x, centre_y, half_width, half_height, pixel, skin):
 
 
 @compiled
+def any_tone(crop, x, y):
+    """Black, white or the skin's own, and plain or grained."""
+    tone = crop.mean() * (uniform(0.05, 0.5) if random() < 0.45 else uniform(0.7, 1.8))
+    return tone * (1 + uniform(0, 0.12) * waves(x, y, 3.0) + uniform(0, 0.05) * waves(x, y, 40.0))
+
+
+@compiled
+def thing(crop, x, y, centre_x, centre_y, half_width, half_height, pixel):
+    outline = oval(x, y, centre_x, centre_y, half_width, half_height, random())
+    fill(crop, outline, uniform(1, 3) * pixel, any_tone(crop, x, y), 1.0)
+
+
+@compiled
+def bar(crop, x, y, through_x, through_y, half_width, pixel):
+    """A spoke, a strap or a lock of hair, mostly lying across the face."""
+    angle = normal(0, 0.3) if random() < 0.6 else uniform(0, 3.14)
+    outline = np.abs((y - through_y) * np.cos(angle) - (x - through_x) * np.sin(angle)) - half_width
+    fill(crop, outline, uniform(1, 5) * pixel, any_tone(crop, x, y), 1.0)
+
+
+@compiled
 def beard(crop, x, y, seam_x, seam_y, gap):
     hair = oval(x, y, seam_x * 0.8, seam_y + uniform(0, 0.3), uniform(0.5, 0.95), uniform(0.35, 0.65), 0.3)
     if random() < 0.3:
@@ -135,20 +156,25 @@ def expose(crop, x, y, width, most_blur, noise):
     if random() < 0.15:  # a lamp or a low sun to one side
         slope = normal(0, 0.75) * (x - x.mean()) + normal(0, 0.25) * (y - y.mean())
         light += np.minimum(np.maximum(slope, -0.7), 0.7).astype(np.float32)
+    if random() < 0.22:  # sun through leaves: patches of any size, with soft or hard edges
+        patches = (waves(x, y, uniform(2, 7)) + waves(x, y, 3.0)) * uniform(0.4, 3)
+        light = uniform(0.15, 0.6) * np.minimum(np.maximum(patches, -1), 1).astype(np.float32)
     # A curve that bends either way: dark skin under bright eyes, or the flat pale faces of infrared.
-    bend = np.exp(normal(0, 0.7))
+    bend = np.exp(normal(0, 0.6))
     for i in range(crop.size):
-        lit = ramp(crop[i]) * max(1 + light[i], 0.15)
-        crop[i] = lit / (lit + bend * max(1 - lit, 0.0) + 1e-6)
+        lit = ramp(crop[i])
+        crop[i] = lit / (lit + bend * (1 - lit) + 1e-6) * max(1 + light[i], 0.15)
+    if random() < 0.15:  # haze, from a dirty lens or a window behind
+        crop += uniform(0, 1.5) * crop.mean()
     if random() < 0.5:
         for _ in range(np.random.randint(1, most_blur + 1)):
             blur(crop, width, uniform(0, 0.33), uniform(0, 0.33))
-    level = uniform(15, 60) if random() < 0.25 else uniform(60, 190)
+    level = uniform(15, 60) if random() < 0.2 else uniform(60, 190) if random() < 0.93 else uniform(190, 250)
     gain = level / (crop.mean() + 0.02)
     start = np.random.randint(noise.size - crop.size)
     grain = noise[start : start + crop.size].copy()
     if random() < 0.5:
         blur(grain, width, 0.25, 0.25)
-    grain *= min(abs(normal(0, 3.5)), (0.6 if random() < 0.2 else 0.25) * gain * crop.std()) + 0.3
+    grain *= min(abs(normal(0, 3.5)), (0.45 if random() < 0.15 else 0.17) * gain * crop.std()) + 0.3
     for i in range(crop.size):
         crop[i] = min(max(crop[i] * gain + grain[i], 0), 255)

@@ -14,9 +14,9 @@ from edge_tracker.mesh.builtin import builtin_mesh, vertex
 from edge_tracker.mesh.model import ACTIONS, ORDINARY_LID
 from edge_tracker.simulator import Look, Person, Pose, background
 from training.chips import SCALE, SIDE, Sample, depth_map, save
-from training.labels import LABEL
+from training.labels import LABEL, ORDINARY_GAP, SURELY_OPEN, SURELY_SHUT, aperture
 
-PEOPLE, POSES = 400, 12
+PEOPLE, POSES = 400, 10
 MESH = builtin_mesh()
 
 
@@ -47,9 +47,11 @@ def sample(person: Person, pose: Pose, room: np.ndarray) -> Sample:
     label["mouth_open"], label["seam"] = np.linalg.norm(face[seam[1]] - face[seam[0]]), turned[seam, :2].mean(0)
     label["brow_y"], label["nose_y"] = face[vertex("brow", 1), 1], face[vertex("nose_tip"), 1]
     label["mouth_x"], label["mouth_y"] = face[vertex("mouth_corner", 1), :2]
-    label["sideways"] = abs(pose.yaw) > 60
+    label["gaze"], label["lids"] = np.radians(pose.eye_angles()), np.nan
     label["yawn"] = 1 if pose.jaw_drop > 0.7 else 0 if pose.jaw_drop < 0.35 else np.nan
-    label["openness"] = pose.eyelid / ORDINARY_LID
+    openness = pose.eyelid / ORDINARY_LID
+    label["shut"] = np.clip((SURELY_OPEN - openness) / (SURELY_OPEN - SURELY_SHUT), 0, 1)
+    label["aperture"] = max(openness * aperture(ORDINARY_GAP * person.look.aperture), SURELY_OPEN)
     label["person"], label["sunglasses"], label["masked"] = "simulated", person.look.sunglasses, person.look.mask
     return chip, depth_map(turned[:, :2] * SCALE + (pose.x, pose.y), turned[:, 2]), label
 

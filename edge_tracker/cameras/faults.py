@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from operator import eq
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ MOVED_SHARE = 0.12  # of the mean grey level
 RINGING = (5, 5)
 DARK = 48  # mean grey level under which an encoder may drop the sensor's noise, and with it all change
 DARK_PATIENCE = 4  # times `frozen_s`, for a dark picture
+FACE_REACH, FACE_DROP, STRAYED = 1.1, 0.5, 0.5  # in distances between the eyes: half the side of the box that is judged
 CELLS = (32, 24)  # the picture is averaged into these, which leaves edges and takes out most noise
 SAMPLED_ROWS = 120
 STRONGEST = 0.98  # quantile of the cells' edges: a plain wall with one thing on it is a view
@@ -62,6 +64,7 @@ class Repeats:
         self._samples: deque[bytes] = deque([b""], maxlen=REMEMBERED)
         self._noisy_looks = LIVE_LOOKS
         self._held: Frame | None = None
+        self.still_s = 0.0
 
     def frozen(self, frame: Frame, frozen_s: float, lenient: bool) -> bool:
         """Look at one more frame. True once nothing new has been seen for `frozen_s`."""
@@ -70,12 +73,24 @@ class Repeats:
         self._samples.append(sample)
         self._noisy_looks = 0 if quiet else self._noisy_looks + 1
         if self._noisy_looks >= (LIVE_LOOKS if lenient else 1):
-            self._held = None
+            self._held, self.still_s = None, 0.0
             return False
         level = sum(sample) / len(sample)
         if self._held is None or _moved(self._held.image, frame.image, level):
             self._held = Frame(frame.image.copy(), frame.t)  # a live one's buffer is filled anew
-        return frame.t - self._held.t >= frozen_s * (DARK_PATIENCE if level < DARK else 1)
+        self.still_s = frame.t - self._held.t
+        return self.still_s >= frozen_s * (DARK_PATIENCE if level < DARK else 1)
+
+
+class FacePlace(Protocol):
+    """The point between the eyes, and their distance, in pixels."""
+
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
+    @property
+    def size(self) -> float: ...
 
 
 class PictureCheck:
@@ -83,7 +98,9 @@ class PictureCheck:
 
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
-        self._repeats = Repeats()
+        self._repeats, self._face_repeats = Repeats(), Repeats()
+        self._place: FacePlace | None = None  # stays put while the face does, so that the same pixels are compared
+        self.still = False  # the face has not changed for `frozen_s`, though in the dark that is no fault
         self._next_look = 0.0
         self._blank_since: float | None = None
         self._fault: str | None = None
@@ -91,16 +108,32 @@ class PictureCheck:
     def reconfigure(self, camera: Camera) -> None:
         self._camera = camera
 
-    def fault(self, frame: Frame, face_seen: bool) -> str | None:
+    def fault(self, frame: Frame, face: FacePlace | None) -> str | None:
         """`frozen`, `covered` or None. A picture in which a face is seen is never covered."""
         if frame.t >= self._next_look:
             self._next_look = frame.t + LOOK_EVERY_S
-            self._fault = self._look(frame, face_seen)
+            self._fault = self._look(frame, face)
         return self._fault
 
-    def _look(self, frame: Frame, face_seen: bool) -> str | None:
-        frozen = self._repeats.frozen(frame, self._camera.frozen_s, lenient=face_seen or self._fault == "frozen")
-        if face_seen or detail(frame.image) > (CLEAR_DETAIL if self._fault == "covered" else BLANK_DETAIL):
+    def _face_frozen(self, frame: Frame, face: FacePlace) -> bool:
+        """A camera may go on stamping the time on a picture that has stuck, so the face is judged by itself too."""
+        place = self._place
+        if place is None or math.hypot(face.x - place.x, face.y - place.y) > STRAYED * place.size:
+            place = self._place = face
+        reach, centre = FACE_REACH * place.size, (place.y + FACE_DROP * place.size, place.x)
+        box = frame.image[tuple(slice(max(int(at - reach), 0), max(int(at + reach), 0)) for at in centre)]
+        if not box.size:
+            return False
+        self._face_repeats.frozen(Frame(box, frame.t), self._camera.frozen_s, lenient=True)
+        self.still = self._face_repeats.still_s >= self._camera.frozen_s
+        return self.still and box.mean() >= DARK
+
+    def _look(self, frame: Frame, face: FacePlace | None) -> str | None:
+        frozen = self._repeats.frozen(frame, self._camera.frozen_s, face is not None or self._fault == "frozen")
+        self.still = False
+        if face and self._face_frozen(frame, face):
+            return "frozen"
+        if face or detail(frame.image) > (CLEAR_DETAIL if self._fault == "covered" else BLANK_DETAIL):
             self._blank_since = None
             return "frozen" if frozen else None
         if self._blank_since is None:

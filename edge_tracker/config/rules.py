@@ -46,7 +46,7 @@ class Alerts(Section, frozen=True):
         float, Meta(ge=0.5, le=120, description="Seconds of shut eyes before `unresponsive`.")
     ] = 6.0
     slump_enabled: Annotated[
-        bool, Meta(description="Count a head that drops out of view with closing eyes as shut eyes.")
+        bool, Meta(description="Count a head that falls out of view with closing eyes as shut eyes.")
     ] = True
     yawn_hold_s: Annotated[
         float, Meta(ge=0, le=6, description="Seconds for which the eyes may stay shut in a yawn with no alarm.")
@@ -54,6 +54,10 @@ class Alerts(Section, frozen=True):
     laugh_hold_s: Annotated[
         float, Meta(ge=0, le=4, description="Seconds for which the eyes may stay shut in a laugh with no alarm.")
     ] = 2.0
+    speech_hold_s: Annotated[
+        float,
+        Meta(ge=0, le=30, description="Seconds for which the lowered lids of somebody who is talking are a look down."),
+    ] = 12.0
 
     unwatched_enabled: Annotated[bool, Meta(description="Raise `unwatched`.")] = True
     unwatched_s: Annotated[
@@ -62,10 +66,10 @@ class Alerts(Section, frozen=True):
 
     distracted_enabled: Annotated[bool, Meta(description="Raise `distracted`.")] = True
     distracted_yaw_deg: Annotated[
-        float, Meta(ge=10, le=50, description="Degrees left or right of the usual pose that count as looking away.")
+        float, Meta(ge=10, le=50, description="Degrees left or right of the usual gaze that count as looking away.")
     ] = 30.0
     distracted_pitch_deg: Annotated[
-        float, Meta(ge=10, le=40, description="Degrees above or below the usual pose that count as looking away.")
+        float, Meta(ge=10, le=40, description="Degrees above or below the usual gaze that count as looking away.")
     ] = 22.0
     distracted_s: Annotated[float, Meta(ge=1, le=30, description="Seconds of one look away before `distracted`.")] = 3.0
     distracted_total_s: Annotated[

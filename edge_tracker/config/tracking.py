@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from edge_tracker.config.section import Section
+from edge_tracker.config.section import Conflict, Section
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 SMALLEST_REGION = 0.1
 CASCADES = "cascades"
+USUAL_FIELD_OF_VIEW_DEG = 62.0
 
 
 class Face(Section, frozen=True):
@@ -26,10 +27,10 @@ class Face(Section, frozen=True):
         Meta(description="Where the watched person's face is: [left, top, right, bottom], as fractions of the frame."),
     ] = (0.0, 0.0, 1.0, 1.0)
 
-    def conflicts(self) -> list[tuple[str, str]]:
+    def conflicts(self) -> list[Conflict]:
         left, top, right, bottom = self.region
         if min(right - left, bottom - top) < SMALLEST_REGION:
-            return [("region", f"must be [left, top, right, bottom], at least {SMALLEST_REGION} wide and high")]
+            return [Conflict("region", f"must be [left, top, right, bottom], at least {SMALLEST_REGION} wide and high")]
         return []
 
 
@@ -40,9 +41,12 @@ class Tracker(Section, frozen=True):
         Literal["40x42", "80x84"], Meta(description="Size of the shape-free patch. The large one costs more CPU.")
     ] = "40x42"
     field_of_view_deg: Annotated[
-        float,
-        Meta(ge=1, le=160, description="Degrees that the picture's longer side spans. Tells a lean from a turn."),
-    ] = 62.0
+        Annotated[float, Meta(ge=1, le=160)] | None,
+        Meta(
+            description="Degrees that the picture's longer side spans. Tells a lean from a turn. "
+            f"Unset: the Pi camera module's own, else {USUAL_FIELD_OF_VIEW_DEG:g}."
+        ),
+    ] = None
     mesh: Annotated[
         str | None,
         Meta(description="A Candide-3 `.wfm` file to use in place of the built-in mesh.", extra={"path": True}),

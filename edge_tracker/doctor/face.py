@@ -14,7 +14,7 @@ from edge_tracker.doctor.sample import Sample
 from edge_tracker.frame import Image
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.finder import Finder
-from edge_tracker.tracking.sighting import Sighting
+from edge_tracker.tracking.sighting import SAME_FACE_SIZES, Sighting
 
 LYING = {90: "on its side", 180: "upside down", 270: "on its side"}  # by the clockwise turn that mends it
 FULL_TURN = 360
@@ -22,6 +22,7 @@ CREDIBLE, CONVINCING = 0.55, 0.8  # detector scores; under the first it is often
 UPRIGHT_ADVANTAGE = 1.02  # a turned picture must score this much better; YuNet scores some upside-down faces well
 LEAST_SIZE, GOOD_SIZE = 18, 25  # pixels between the eyes
 ZOOM, TILES, ZOOMED_WIDTH = 3, 5, 320  # overlapping tiles, each a third of the picture's side
+REGION_SIZES = 2.5  # how far a face may move each way in a suggested `face.region`
 WIDEST_DEG = {"yaw": 35, "pitch": 25, "roll": 25}
 MOVE_CLOSER = "move closer to the camera, or raise camera.width"
 AIM = "sit in the seat, and aim the camera at your face; while the service runs, `edge-tracker snapshot` shows its view"
@@ -34,6 +35,7 @@ def check_face(sample: Sample, finder: Finder, config: Config) -> Iterator[Findi
         yield Finding("face", "fail", f"the picture is {LYING[turn]}", remedy)
     elif faces := [face for _, face in sample.looks if face]:
         yield _steadiness(len(faces), len(images))
+        yield from _company(sample, finder)
         yield _size(median(face.size for face in faces))
         yield _angle(faces)
         yield _eyes(faces, config)
@@ -61,6 +63,39 @@ def _steadiness(tracked: int, looks: int) -> Finding:
     if tracked < looks - 1:
         return Finding("face", "warn", f"tracked in only {tracked} of {looks} looks", AIM)
     return Finding("face", "ok", "upright and tracked")
+
+
+def _company(sample: Sample, finder: Finder) -> Iterator[Finding]:
+    image, face = next((image, face) for image, face in reversed(sample.looks) if face)
+    if face.doubt == "no_sign_of_life":
+        remedy = "cover the picture of a face that is in view, or leave it out of face.region"
+        yield Finding("whose face", "fail", "the watched face has not blinked or changed for a minute", remedy)
+    elif face.doubt == "several_faces":
+        watched = Sighting(face.x, face.y, face.size, face.roll, face.confidence)
+        others = [
+            seen for seen in finder.find(image) if seen.score >= CREDIBLE and seen.sizes_from(watched) > SAME_FACE_SIZES
+        ]
+        everybody = [watched, *others]
+        remedy = ", or ".join(
+            f"for the face {each.x / image.shape[1]:.0%} across and {each.y / len(image):.0%} down, "
+            f"set face.region: {_region(each, everybody, image)}"
+            for each in everybody
+        )
+        yield Finding("whose face", "warn", "several faces might be the person's, so the level is unknown", remedy)
+
+
+def _region(face: Sighting, everybody: list[Sighting], image: Image) -> list[float]:
+    """A box about the face that ends short of the others. The tracker allows a face half its size past the edge."""
+    centre = np.array([face.x, face.y])
+    low, high = centre - REGION_SIZES * face.size, centre + REGION_SIZES * face.size
+    for other in everybody:
+        apart = np.array([other.x, other.y]) - centre
+        axis = np.abs(apart).argmax()
+        if apart[axis] > 0:
+            high[axis] = min(high[axis], centre[axis] + apart[axis] / 2)
+        elif apart[axis] < 0:
+            low[axis] = max(low[axis], centre[axis] + apart[axis] / 2)
+    return [round(float(share), 2) for share in np.ravel(np.array([low, high]) / image.shape[::-1]).clip(0, 1)]
 
 
 def _size(size: float) -> Finding:

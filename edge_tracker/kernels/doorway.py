@@ -1,11 +1,13 @@
 """The one way into the compiled module, which checks no argument and would crash or misread on a wrong one."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
 import edge_tracker.kernels._compiled as _compiled
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.kernels.layout import WORKSPACE
+from edge_tracker.kernels.layout import LARGEST_CROP, WORKSPACE
 
 SMALLEST_IMAGE = 4
 _BYTES = np.dtype(np.uint8)
@@ -27,6 +29,7 @@ class Kernels:
         if _compiled.workspace_bytes() != WORKSPACE.itemsize:
             raise EdgeTrackerError("the compiled kernels belong to another version: install edge-tracker again")
         self._memory = np.zeros(1, WORKSPACE)
+        self._report = self._memory["report"].view(np.float32)
 
     @property
     def work(self) -> np.void:
@@ -42,9 +45,10 @@ class Kernels:
         """Start on the face just inspected."""
         _compiled.begin(self._memory, _checked(image), confidence)
 
-    def track(self, image: NDArray[np.uint8], seconds: float) -> tuple[float, ...]:
-        """Follow the face into a frame that is `seconds` later. Gives FaceState's fields, from `confidence` on."""
-        fields: tuple[float, ...] = _compiled.track(self._memory, _checked(image), seconds)
+    def track(self, image: NDArray[np.uint8], seconds: float) -> list[float]:
+        """Follow the face into a frame that is `seconds` later. Gives the fields of `layout.REPORT`."""
+        _compiled.track(self._memory, _checked(image), seconds)
+        fields: list[float] = self._report.tolist()
         return fields
 
     def follow(self, image: NDArray[np.uint8], seconds: float) -> None:
@@ -54,6 +58,16 @@ class Kernels:
     def linearise(self, image: NDArray[np.uint8]) -> None:
         """Fill the patch's values and Jacobian under `work["q"]`."""
         _compiled.linearise(self._memory, _checked(image))
+
+    def infer(self, model: Literal["eye_model", "face_model"], crop: NDArray[np.float64]) -> NDArray[np.float32]:
+        """Run one network on a crop of grey levels, which must be of the size that it reads."""
+        net, (height, width) = self.work[model], crop.shape
+        if crop.size > LARGEST_CROP:
+            raise ValueError("the crop is too large")
+        net["activations"][0, : crop.size] = crop.ravel()
+        _compiled.infer(self._memory, model == "eye_model", width, height)
+        output: NDArray[np.float32] = net["output"].copy()
+        return output
 
     def project(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         """Where points of the mesh fall in the frame, under the anchored pose."""

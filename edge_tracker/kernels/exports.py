@@ -3,7 +3,7 @@
 from numba import from_dtype, types
 from numba.pycc import CC
 
-from edge_tracker.kernels import hierarchy, warp
+from edge_tracker.kernels import hierarchy, network, warp
 from edge_tracker.kernels.layout import WORKSPACE
 from edge_tracker.kernels.options import Array, Real
 
@@ -14,7 +14,6 @@ WORK = from_dtype(WORKSPACE)[::1]
 IMAGE = types.uint8[:, :]
 REAL = types.float32
 WORKSPACE_BYTES = WORKSPACE.itemsize
-FACE_STATE_FIELDS = 23
 
 
 @compiler.export("workspace_bytes", types.int64())
@@ -32,9 +31,9 @@ def begin(work: Array, image: Array, confidence: Real) -> None:
     hierarchy.begin(work[0], image, confidence)
 
 
-@compiler.export("track", types.UniTuple(REAL, FACE_STATE_FIELDS)(WORK, IMAGE, REAL))
-def track(work: Array, image: Array, seconds: Real) -> tuple[Real, ...]:
-    return hierarchy.track(work[0], image, seconds)
+@compiler.export("track", types.void(WORK, IMAGE, REAL))
+def track(work: Array, image: Array, seconds: Real) -> None:
+    hierarchy.track(work[0], image, seconds)
 
 
 @compiler.export("follow", types.void(WORK, IMAGE, REAL))
@@ -47,6 +46,11 @@ def follow(work: Array, image: Array, seconds: Real) -> None:
 def linearise(work: Array, image: Array) -> None:
     hierarchy.take_patch(work[0], image)
     warp.linearise(work[0], work[0].q)
+
+
+@compiler.export("infer", types.void(WORK, types.boolean, types.int64, types.int64))
+def infer(work: Array, eye: bool, width: int, height: int) -> None:
+    network.infer(work[0].eye_model if eye else work[0].face_model, width, height)
 
 
 @compiler.export("project", types.UniTuple(REAL, 2)(WORK, REAL, REAL, REAL))

@@ -35,9 +35,18 @@ def read_face(work: Record, q: Array) -> Real:
     cos, sin = np.cos(roll) * size, np.sin(roll) * size
     centre_x, centre_y = x - f32(FACE_DROP) * sin, y + f32(FACE_DROP) * cos
     crop(
-        work.wide, work.taps, centre_x, centre_y, size / f32(FACE_SCALE), roll, FACE_SIDE, FACE_SIDE, net.activations[0]
+        work.wide,
+        work.taps,
+        centre_x,
+        centre_y,
+        size / f32(FACE_SCALE),
+        roll,
+        FACE_SIDE,
+        FACE_SIDE,
+        False,
+        net.activations[0],
     )
-    infer(net, FACE_SIDE * FACE_SIDE)
+    infer(net, FACE_SIDE, FACE_SIDE)
     out = net.output
     reading[PITCH], reading[YAW] = out[Out.PITCH.value], out[Out.YAW.value]
     reading[ROLL] = roll + out[Out.ROLL.value]
@@ -66,15 +75,18 @@ def drift(a: Array, b: Array, parameters: int) -> Real:
 
 
 @kernel
-def anchor_face(work: Record) -> None:
-    """Draw `anchored` toward a new reading: gently while they agree, at once when the trackers have slipped."""
+def anchor_face(work: Record, longest_memory_s: Real) -> Real:
+    """Draw `anchored` toward a new reading, gently while they agree. Gives how far apart their poses were."""
     anchored, reading = work.anchored, work.reading
     work.confidence = read_face(work, anchored)
-    slip = drift(anchored, reading, JAW + 1)
+    slip, pose_slip = drift(anchored, reading, JAW + 1), drift(anchored, reading, JAW)
     if work.confidence > HALF:
-        leap = clamp(drift(anchored, reading, JAW) - HALF, ZERO, ONE)
+        leap = clamp(pose_slip - HALF, ZERO, ONE)
         for i in range(JAW + 1):
-            anchored[i] += max(share(work.face_age_s, MEMORY_S[i]), leap) * (reading[i] - anchored[i])
+            anchored[i] += max(share(work.face_age_s, min(MEMORY_S[i], longest_memory_s)), leap) * (
+                reading[i] - anchored[i]
+            )
         note_chances(work, share(work.face_age_s, COVER_MEMORY_S))
     work.face_age_s = ZERO
     work.face_due_s = DOUBTFUL_S if work.confidence < SURE or slip > ONE else MOVING_S if slip > HALF else STEADY_S
+    return pose_slip

@@ -1,13 +1,13 @@
-"""One frame: tracker 1, the lid search, tracker 2, the anchors, and then learning."""
+"""One frame: tracker 1, the lid search, tracker 2, the anchors with tracker 3, and then learning."""
 
-from edge_tracker.kernels.angles import head_angles
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
 from edge_tracker.kernels.face_anchor import DOUBTFUL_S, MOVING_S, anchor_face, drift, look, note_chances, read_face
-from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH, X, Y
+from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH
 from edge_tracker.kernels.light import level_light
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
 from edge_tracker.kernels.registration import cost, register, search_lid, set_lid
+from edge_tracker.kernels.report import report
 from edge_tracker.kernels.shift import search_shift
 from edge_tracker.kernels.warp import linearise, sample
 from edge_tracker.mesh import model
@@ -21,6 +21,10 @@ MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
 JOLT = f32(4)  # a pixel's mean distance under the predicted state, past which the face has jumped
 SWEEPING = f32(0.035)  # a change of slant in one frame, past which the face model is asked often
+# Under moving shadow, or behind a hand, no appearance lasts from frame to frame. The face model then leads.
+UNEXPLAINED, SLIPPED = f32(3), f32(1.2)  # a misfit, and a drift from the face model's reading, that show it
+CALM, LED_S = f32(2), f32(0.1)  # it leads until a pixel's mean distance from the last frame stays under this so long
+LED_MEMORY_S = f32(0.04)
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
 INSPECTIONS = 3
@@ -76,6 +80,7 @@ def begin(work: Record, image: Array, confidence: Real) -> None:
     for i in range(POSE):
         work.velocity[i] = ZERO
     work.confidence, work.face_age_s, work.face_due_s, work.misfit = confidence, ZERO, MOVING_S, ONE
+    work.led_s = ZERO
     note_chances(work, ONE)
     for eye in (work.left, work.right):
         eye.visible, eye.age_s = ZERO, OLDEST_S
@@ -122,36 +127,57 @@ def learn_both(work: Record, seconds: Real) -> None:
 
 
 @kernel
-def report(work: Record, image: Array, left: Real, right: Real) -> tuple[Real, ...]:
-    """FaceState's fields, from `confidence` on."""
-    q, (height, width) = work.anchored, image.shape
-    focal_length = work.focal_length * f32(max(width, height))
-    pitch, yaw, roll = head_angles(q, q[X] - HALF * f32(width), q[Y] - HALF * f32(height), focal_length)
-    return (
-        *(work.confidence, pitch, yaw, roll, q[X], q[Y], q[SIZE]),
-        *(min(q[JAW], ONE), q[JAW + 1], q[JAW + 2], q[JAW + 3], q[JAW + 4], q[JAW + 5], q[LID]),
-        *(work.left.openness, work.right.openness, work.left.error, work.right.error, left, right),
-        *(q[JAW] * work.patch.jaw_gap, work.yawning, work.mouth_visible),
-    )
+def lead(work: Record, image: Array, seconds: Real) -> None:
+    """The face model follows the face by itself, and the trackers are put where it says."""
+    out = work.anchored
+    copy(out, work.previous, 0, JAW + 1)
+    look(work, image, out)
+    anchor_face(work, LED_MEMORY_S)
+    copy(out, work.q, 0, JAW + 1)
+    for i in range(POSE):
+        work.velocity[i] = ZERO
+    for i in range(JAW + 1, SMOOTH):
+        out[i] = work.q[i] = ZERO
+    work.q[JAW] = min(work.q[JAW], ONE)
+    take_patch(work, image)
+    if cost(work.patch, work.fast, work.patch.accepted) < CALM * f32(work.patch.count):  # against the last frame
+        work.led_s -= seconds
+    else:
+        work.led_s = LED_S
 
 
 @kernel
-def track(work: Record, image: Array, seconds: Real) -> tuple[Real, ...]:
-    """Follow the face into a frame that is `seconds` later."""
+def carry(work: Record, image: Array, seconds: Real) -> bool:
+    """The trackers move the anchored state, and now and then the face model corrects it. False if they have slipped."""
     q, out = work.q, work.anchored
+    copy(out, work.unmoved, 0, PARAMETERS)
     misfit = follow(work, image, seconds)
     for i in range(SMOOTH):
         out[i] = out[i] + q[i] - work.previous[i] if i <= JAW else q[i]
     out[SIZE], out[JAW] = max(out[SIZE], SMALLEST_SIZE), max(out[JAW], ZERO)
 
-    work.face_age_s += seconds
-    if work.face_age_s >= work.face_due_s or misfit > SURPRISE * max(work.misfit, LEAST_MISFIT):
-        anchor_face(work)
+    surprised = misfit > min(SURPRISE * max(work.misfit, LEAST_MISFIT), UNEXPLAINED)
     work.misfit += share(seconds, MISFIT_MEMORY_S) * (misfit - work.misfit)
-    left, right = anchor_lid(work, image, seconds)
+    if surprised or work.face_age_s >= work.face_due_s:
+        slip = anchor_face(work, ONE)
+        if work.confidence < HALF:  # they may have run off the face, so look where it was
+            copy(work.unmoved, out, 0, PARAMETERS)
+        return bool(work.confidence > HALF and slip < (HALF if misfit > UNEXPLAINED else SLIPPED))
+    return True
 
-    if drift(out, q, JAW + 1) > ONE:
+
+@kernel
+def track(work: Record, image: Array, seconds: Real) -> None:
+    """Follow the face into a frame that is `seconds` later."""
+    work.face_age_s += seconds
+    if work.led_s <= ZERO and not carry(work, image, seconds):
+        work.led_s, work.face_age_s = LED_S, seconds
+    led = work.led_s > ZERO
+    if led:
+        lead(work, image, seconds)
+    left, right = anchor_lid(work, image, seconds)
+    if led or drift(work.anchored, work.q, JAW + 1) > ONE:
         seat(work, image)
     else:
         learn_both(work, seconds)
-    return report(work, image, left, right)
+    report(work, image, left, right)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from edge_tracker.mesh import model
+
 # The state q. Angles are radians; x, y and size are the frame's pixels.
 PITCH, YAW, ROLL, X, Y, SIZE, JAW = range(7)
 POSE, ACTIONS, PARAMETERS = 6, 7, 13
@@ -16,6 +18,8 @@ SMOOTH = LID  # how many parameters Gauss-Newton moves: all but the lid
 MOST_PIXELS = 80 * 84
 VIEW_SIDE = 208
 GLIMPSE_WIDTH, GLIMPSE_HEIGHT = 12, 6
+GLIMPSE = GLIMPSE_WIDTH * GLIMPSE_HEIGHT
+LARGEST_CROP = 48 * 48
 MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS, MOST_INPUTS = 8, 200_000, 12_288, 2048
 LANES = 16  # a layer's channels come in multiples of this
 
@@ -87,6 +91,7 @@ LAYER = _record(
 NETWORK = _record(
     weights=_floats(MOST_WEIGHTS),  # at each layer's offset: its bias, then a row of `channels` for each input
     activations=_floats(2, MOST_ACTIVATIONS),  # (height, width, channels), turn about; the crop goes in the first
+    light=_floats(2, LARGEST_CROP),  # room for evening the crop out
     live_values=_floats(MOST_INPUTS),
     live_rows=(np.uint32, (MOST_INPUTS,)),
     output=_floats(LANES),
@@ -95,8 +100,21 @@ NETWORK = _record(
 )
 
 EYE = _record(
-    glimpse=_floats(GLIMPSE_WIDTH * GLIMPSE_HEIGHT),  # how it looked when the eye model last read it
-    **dict.fromkeys(("x", "y", "openness", "error", "visible", "age_s"), np.float32),
+    glimpse=_floats(GLIMPSE),  # how it looks now
+    # The eye model's last fix, and how the eye and tracker 1's lid looked then.
+    **dict.fromkeys(("fixed_openness", "fixed_yaw", "fixed_pitch", "fixed_lid", "error", "visible"), np.float32),
+    fixed_glimpse=_floats(GLIMPSE),
+    iris_slopes=_floats(2, GLIMPSE),  # how that glimpse changes as the iris moves across and down
+    # Carried on from it by the trackers.
+    **dict.fromkeys(("x", "y", "openness", "yaw", "pitch", "age_s"), np.float32),
+)
+
+# What a frame gives, under FaceState's names.
+REPORT = _record(
+    **dict.fromkeys(("confidence", "pitch", "yaw", "roll", "x", "y", "size", *model.ACTIONS), np.float32),
+    **dict.fromkeys(("left_open", "right_open", "left_error", "right_error"), np.float32),
+    **dict.fromkeys(("left_visible", "right_visible", "mouth_open", "yawning", "mouth_visible"), np.float32),
+    **dict.fromkeys(("steady", "gaze_yaw", "gaze_pitch", "iris_seen"), np.float32),
 )
 
 WORKSPACE = _record(
@@ -111,11 +129,14 @@ WORKSPACE = _record(
     face_model=NETWORK,
     left=EYE,
     right=EYE,
+    report=REPORT,
     q=_floats(PARAMETERS),  # the trackers' state
     previous=_floats(PARAMETERS),
     velocity=_floats(POSE),  # a second
     anchored=_floats(PARAMETERS),  # q with its drift taken out
     reading=_floats(PARAMETERS),  # the face model's last word on the pose and the jaw
+    unmoved=_floats(PARAMETERS),  # `anchored` as the last frame left it
+    led_s=np.float32,  # for which the face model goes on leading
     misfit=np.float32,  # the usual distance of a patch from the fast model
     jacobian_age_s=np.float32,
     face_age_s=np.float32,

@@ -3,10 +3,10 @@
 Most activations are zero after a ReLU, so each output pixel first lists its live inputs and reads only their weights.
 """
 
-from edge_tracker.kernels.crops import CONTRAST_FLOOR
+from edge_tracker.kernels.contrast import even_out
 from edge_tracker.kernels.intrinsics import add_scaled, load, store_above
 from edge_tracker.kernels.layout import LANES
-from edge_tracker.kernels.options import ZERO, Array, Real, Record, copy, f32, kernel, levels, u64
+from edge_tracker.kernels.options import ZERO, Array, Real, Record, copy, f32, kernel, u64
 
 ONE_BLOCK, TWO_BLOCKS = u64(LANES), u64(2 * LANES)
 NO_FLOOR = f32(-1e30)
@@ -50,12 +50,9 @@ def convolve(net: Record, layer: Record, source: Array, target: Array, floor: Re
 
 
 @kernel
-def infer(net: Record, pixels: int) -> None:
+def infer(net: Record, width: int, height: int) -> None:
     """From a crop's grey levels in `activations[0]` to `output`."""
-    crop = net.activations[0]
-    mean, gain = levels(crop, 0, pixels, f32(CONTRAST_FLOOR))
-    for i in range(u64(pixels)):
-        crop[i] = (crop[i] - mean) * gain
+    even_out(net.activations[0], net.light[0], net.light[1], width, height)
     for index in range(net.depth):
         floor = ZERO if index < net.depth - 1 else NO_FLOOR
         convolve(net, net.layers[index], net.activations[index % 2], net.activations[1 - index % 2], floor)

@@ -86,17 +86,27 @@ def slopes(taps: Record, i: int) -> tuple[Real, Real]:
 
 @kernel
 def crop(
-    view: Record, taps: Record, x: Real, y: Real, step: Real, roll: Real, width: int, height: int, out: Array
+    view: Record,
+    taps: Record,
+    x: Real,
+    y: Real,
+    step: Real,
+    roll: Real,
+    width: int,
+    height: int,
+    mirrored: bool,
+    out: Array,
 ) -> None:
     """A turned grid centred on the frame's (x, y), with `step` frame pixels between its points."""
     cos, sin = np.cos(roll) * step / f32(view.factor), np.sin(roll) * step / f32(view.factor)
     centre_u, centre_v = to_view(view, x, y)
     view_width, view_height = f32(view.width), f32(view.height)
-    leftmost = (ONE - f32(width)) * HALF
+    way = -ONE if mirrored else ONE
+    leftmost = way * (ONE - f32(width)) * HALF
     for row in range(height):
         down = f32(row) + (ONE - f32(height)) * HALF
         u, v = centre_u + cos * leftmost - sin * down, centre_v + sin * leftmost + cos * down
         for i in range(u64(row * width), u64((row + 1) * width)):
             aim(taps, i, u, v, view_width, view_height)
-            u, v = u + cos, v + sin
+            u, v = u + way * cos, v + way * sin
     fetch(view, taps, out, 0, width * height)

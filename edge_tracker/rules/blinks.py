@@ -2,6 +2,7 @@
 
 from edge_tracker.config.rules import Eyes
 from edge_tracker.mesh.model import ORDINARY_LID
+from edge_tracker.rules.blink_shape import Trace, shape_of
 from edge_tracker.rules.events import Event
 from edge_tracker.rules.findings import Findings
 from edge_tracker.rules.observation import Observation
@@ -33,6 +34,7 @@ class Blinks:
         self._start: float | None = None
         self._bottom = 0.0
         self._peak = self._peak_t = 0.0  # the highest reading since the bottom
+        self._trace: Trace = []
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.face is None or seen.reading is None or (found.shut and found.shut.alarm):
@@ -48,9 +50,11 @@ class Blinks:
         if dt > LONGEST_GAP_S:
             self._rest(reading)
         elif self._start is not None:
+            self._trace.append((t, reading))
             return self._follow(t, self._start, reading, eyes)
         elif reading < self._level - DIP_BEGINS and self._level > LEAST_LEVEL:
             self._start, self._bottom, self._peak, self._peak_t = before, reading, reading, t
+            self._trace = [(before, self._level), (t, reading)]
         else:
             self._jitter += (abs(reading - self._level) - self._jitter) * dt / (JITTER_SMOOTHING_S + dt)
             self._level += (reading - self._level) * dt / (LEVEL_SMOOTHING_S + dt)
@@ -84,7 +88,9 @@ class Blinks:
 
     def _end(self, t: float, start: float, end: float, level: float) -> Event | None:
         self._rest(level)
-        return Event("blink", t, start, end - start) if end - start >= SHORTEST_S else None
+        if end - start < SHORTEST_S:
+            return None
+        return Event("blink", t, start, end - start, **shape_of([*self._trace, (t, level)])._asdict())
 
     def _rest(self, level: float) -> None:
         self._start, self._level = None, level

@@ -12,9 +12,11 @@ from edge_tracker.rules.events import Cause
 from edge_tracker.rules.excuses import DOUBTFUL, INNOCENT, Budget
 from edge_tracker.rules.findings import Condition, Findings, Shut
 from edge_tracker.rules.kinds import ALARM_STEPS
+from edge_tracker.rules.level import UNCLEAR
 from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 from edge_tracker.rules.saved import SavedAlarm
+from edge_tracker.rules.timing import Latch
 
 CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
 STRAY_S = 0.15  # of open readings that a closure survives: one frame at 10 fps
@@ -24,6 +26,9 @@ WELL_OPEN = 0.3  # over the threshold; lids that part less than this take longer
 GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
 SHORT_GAP_S = 0.4  # a closure outlasts this much time out of view, or as much as was seen of it
 AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
+FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be leaning, so it gets this much longer
+SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, which may pause for this much longer
+UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a blink
 ROUNDING_S = 1e-6
@@ -42,6 +47,9 @@ class Spell:
     evidence_s: float = 0.0  # for shut eyes over open ones: a capped cumulative sum
     peeked_s: float = 0.0  # puts off the first step: lids that hover about the threshold are a glance down
     excused: bool = False  # it is part of a yawn or a laugh
+    syllables: int = 0
+    talked_s: float = 0.0  # by which they have moved `start` on
+    grace_s: float = 0.0  # puts off the first step
     slumped: bool = False  # the eyes count as shut until they are seen again
 
 
@@ -53,6 +61,7 @@ class Closure:
         self._budget = Budget()
         self._last_openness = 1.0
         self._seen_open = False  # since the eyes were last out of sight or long shut
+        self._unsure = Latch()
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
@@ -64,13 +73,15 @@ class Closure:
 
         spell = self._spell
         if spell:
-            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0)
+            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0, spell.syllables >= SYLLABLES)
         if spell and spell.steps:
             span = {"start": spell.start, "duration_s": spell.last_shut - spell.start, "seen_shut_s": spell.seen_s}
             for step in ALARM_STEPS[: spell.steps]:
                 found.hold(Condition(step, {"cause": spell.cause}, span))
         elif not self._seen_open:
             found.doubts.append("eyes_not_seen_open")
+        elif self._unsure.on:
+            found.doubts.append(UNCLEAR)
 
     def acknowledge(self) -> None:
         """Eyes that are still shut start a new closure."""
@@ -85,14 +96,22 @@ class Closure:
         spell = self._spell
         if spell is None:
             if openness >= policy.eyes.closed_threshold:
-                self._seen_open = True
+                self._unsure.update(seen.unsure, seen.dt, UNSURE_S, UNSURE_S)
+                self._seen_open = self._seen_open or not seen.unsure
                 self._budget.refill(seen.dt)
                 return
             spell = self._spell = Spell(seen.t, seen.t)
 
+        talked_s = seen.spoke_t - spell.start
+        if talked_s > 0 and not spell.steps and spell.talked_s < policy.alerts.speech_hold_s:
+            # Speech shows waking as well as open eyes do, so the closure counts from the last syllable.
+            spell.start, spell.talked_s, spell.seen_s = seen.spoke_t, spell.talked_s + talked_s, 0.0
+            spell.syllables += 1
+            spell.grace_s, spell.peeked_s = BREATH_S * (spell.syllables >= SYLLABLES), 0.0
         weight = _weight(spell, openness, seen.plain, policy.eyes)
         spell.evidence_s = min(spell.evidence_s + weight * seen.dt, _most_evidence_s(spell))
-        spell.slumped = False
+        if spell.slumped:
+            spell.slumped, spell.grace_s = False, 0.0
         if weight > 0:
             spell.last_shut = seen.t
             spell.seen_s += seen.dt
@@ -101,7 +120,7 @@ class Closure:
         elif spell.evidence_s > ROUNDING_S:
             spell.peeked_s -= weight * seen.dt
         else:
-            self._spell, self._seen_open = None, True
+            self._spell, self._seen_open = None, self._seen_open or not seen.unsure
             return
         if spell.seen_s > policy.alerts.microsleep_s and not spell.excused:
             self._seen_open = False
@@ -122,11 +141,13 @@ class Closure:
     def _leave_view(self, seen: Observation, policy: Policy) -> None:
         """The eyes have just gone out of view, with no alarm running."""
         closing = self._last_openness < policy.eyes.closed_threshold + CLOSING_MARGIN
+        fell = self._spell is not None and self._spell.seen_s >= FALL_SEEN_S and seen.exit != "turned_away"
         if seen.exit == "turned_away" and self._spell and self._spell.seen_s < AWAY_BLINK_S:
             self._spell = None
-        elif seen.exit == "dropped" and closing and policy.alerts.slump_enabled:
+        elif (fell or (seen.exit == "dropped" and closing)) and policy.alerts.slump_enabled:
             spell = self._spell = self._spell or Spell(seen.t, seen.t)
             spell.slumped, spell.evidence_s = True, max(spell.evidence_s, STRAY_S)
+            spell.grace_s = FALL_S if seen.exit == "fell_aside" and spell.seen_s < AWAY_BLINK_S else 0.0
 
     def _escalate(self, spell: Spell, lasted_s: float, seen: Observation, policy: Policy) -> None:
         alerts = policy.alerts
@@ -143,7 +164,7 @@ class Closure:
         """Whether it is too soon for the first step."""
         innocent = any(lasted_s < excuse(seen, alerts) for excuse in INNOCENT)
         spell.excused = innocent and self._budget.spend(seen.dt, alerts)
-        if spell.excused or lasted_s + ROUNDING_S < alerts.microsleep_s + spell.peeked_s:
+        if spell.excused or lasted_s + ROUNDING_S < alerts.microsleep_s + spell.peeked_s + spell.grace_s:
             return True
         if seen.flow == "few" and spell.frames < LEAST_FRAMES and not spell.slumped:
             return True

@@ -1,8 +1,8 @@
-"""Looking away from the usual pose: one long look, or many short ones; and not looking back when warned."""
+"""Looking away from the usual direction: one long look, or many short ones; and not looking back when warned."""
 
 from edge_tracker.config.rules import Alerts
 from edge_tracker.rules.findings import Condition, Findings
-from edge_tracker.rules.observation import Head, Observation
+from edge_tracker.rules.observation import Gaze, Observation
 from edge_tracker.rules.policy import Policy
 from edge_tracker.rules.timing import Latch, Window
 
@@ -25,7 +25,7 @@ class Distraction:
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         # A sleeper's head is not looking away, and a dead camera cannot tell.
         if seen.look_s and not (seen.fault or (found.shut and found.shut.alarm)):
-            self._look(seen, policy)
+            self._look(seen, found.shut is not None and found.shut.looking_down, policy)
         if self._distracted.on:
             found.hold(self._warning)
         if self._ignored.on:
@@ -36,14 +36,16 @@ class Distraction:
         """That is a response, so this look raises no second alarm: the camera may only have been knocked."""
         self._ignored, self._answered = Latch(FORGIVENESS), True
 
-    def _look(self, seen: Observation, policy: Policy) -> None:
+    def _look(self, seen: Observation, lids_lowered: bool, policy: Policy) -> None:
         if not (policy.driving or self._distracted.on):
             self._direction = None  # looking about is part of parking, and must not add up
-        elif seen.head:
-            self._direction = _direction(seen.head, TURNED_BACK if self._direction else 1.0, policy.alerts)
+        elif lids_lowered:
+            self._direction = "down"
+        elif seen.gaze:
+            self._direction = _direction(seen.gaze, TURNED_BACK if self._direction else 1.0, policy.alerts)
         if self._distracted.on and not self._answered:
             self._await_response(seen, policy)
-        if seen.head or not self._distracted.on:
+        if seen.gaze or not self._distracted.on:
             self._add_up(seen, policy.alerts)
 
     def _add_up(self, seen: Observation, alerts: Alerts) -> None:
@@ -69,9 +71,9 @@ class Distraction:
         self._ignored.update(ignoring, seen.look_s, IGNORED_S, BACK_S)
 
 
-def _direction(head: Head, share: float, alerts: Alerts) -> str | None:
-    """As the person would say it, if the head is past that share of a limit."""
-    across, down = head.yaw_off / alerts.distracted_yaw_deg, head.pitch_off / alerts.distracted_pitch_deg
+def _direction(gaze: Gaze, share: float, alerts: Alerts) -> str | None:
+    """As the person would say it, if the gaze is past that share of a limit."""
+    across, down = gaze.yaw / alerts.distracted_yaw_deg, gaze.pitch / alerts.distracted_pitch_deg
     if abs(across) <= share and abs(down) <= share:
         return None
     if abs(across) > abs(down):

@@ -22,6 +22,12 @@ class Event(NamedTuple):
     direction: str | None = None
     by: str | None = None
     seen_shut_s: float | None = None
+    amplitude: float | None = None
+    closing_s: float | None = None
+    closed_s: float | None = None
+    reopening_s: float | None = None
+    peak_closing_speed: float | None = None
+    peak_reopening_speed: float | None = None
     speed_kmh: float | None = None
     position: Position | None = None
 

@@ -1,10 +1,10 @@
 """How the head is moving."""
 
+import math
 from collections import deque
 
 from edge_tracker.config.rules import Alerts
 from edge_tracker.rules.observation import Exit, Head
-from edge_tracker.rules.usual_pose import UsualPose
 from edge_tracker.tracking.face_state import FaceState
 
 REST_SMOOTHING_S = 1.5
@@ -12,7 +12,8 @@ LEAVES_REST = 0.4  # share of `alerts.nod_deg`
 LONGEST_DROP_S = 5.0  # a head that stays down for longer rests there
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
-AWAY_DEG = 25.0
+LOLL_DEG = 15.0
+AWAY_DEG, TURN_MOVES = 25.0, 1.2  # a turn of the neck moves the eyes by no more eye distances than this
 SWING_LOOKS = 5  # about a second
 
 
@@ -20,36 +21,37 @@ class HeadMotion:
     """Measures the head against where it has lately rested, so that it needs no calibration."""
 
     def __init__(self) -> None:
-        self._pitch = self._y = 0.0
+        self._pitch = self._roll = self._x = self._y = 0.0
         self._down_since: float | None = float("-inf")
         self._yaws: deque[float] = deque(maxlen=SWING_LOOKS)
 
-    def look(self, t: float, dt: float, face: FaceState, usual: UsualPose, alerts: Alerts) -> Head:
+    def look(self, t: float, dt: float, face: FaceState, alerts: Alerts) -> Head:
         swing = self._swing(face)
         self._yaws.append(face.yaw)
         if self._down_since is not None and t - self._down_since > LONGEST_DROP_S:
-            self._pitch, self._y = face.pitch, face.y
+            self._pitch, self._roll, self._x, self._y = face.pitch, face.roll, face.x, face.y
         drop = face.pitch - self._pitch
         if drop > LEAVES_REST * alerts.nod_deg:
             self._down_since = t - dt if self._down_since is None else self._down_since
         else:
             rate, self._down_since = dt / (REST_SMOOTHING_S + dt), None
             self._pitch += rate * drop
+            self._roll += rate * (face.roll - self._roll)
+            self._x += rate * (face.x - self._x)
             self._y += rate * (face.y - self._y)
-        if not usual.settled:
-            return Head(0.0, 0.0, drop, swing)
-        return Head(face.yaw - usual.yaw, face.pitch - usual.pitch, drop, swing)
+        return Head(drop, swing)
 
     def exit(self, face: FaceState, alerts: Alerts) -> Exit | None:
         """What the head was doing when its eyes went out of view, from the last face that was seen."""
         if not self._yaws:
             return None
         drop = face.pitch - self._pitch
-        if self._swing(face) > max(AWAY_DEG, drop):  # the yaw of a falling head is unsteady
+        moved, rolled = math.hypot(face.x - self._x, face.y - self._y) / face.size, abs(face.roll - self._roll)
+        if self._swing(face) > max(AWAY_DEG, drop, rolled) and moved < TURN_MOVES:  # a falling head's yaw is unsteady
             return "turned_away"
         if drop > SLUMP_PITCH * alerts.nod_deg or face.y - self._y > SLUMP_SINKING * face.size:
             return "dropped"
-        return None
+        return "fell_aside" if moved > SLUMP_SINKING or max(rolled, -drop) > LOLL_DEG else None
 
     def _swing(self, face: FaceState) -> float:
         yaws = (face.yaw, *self._yaws)

@@ -6,9 +6,11 @@ from edge_tracker.tracking.face_state import FaceState
 
 VISIBILITY_SMOOTHING_S = 0.2
 VISIBILITY_MARGIN = 0.08  # on either side of the threshold, so that an eye does not come and go
+BLOCKED = 0.25  # under this, one frame's reading is of something else
 FAR_EYE_SHARE = 0.65  # an eye less visible than this share of the other is the far one, and reads poorly
-LEAST_ERROR = 0.04
+LEAST_ERROR = 0.2  # a shut eye's error is tiny, and must not give it all the weight
 WINK_ERRORS = 2.5  # an eye is surely open by what is left after taking off this many times its error
+UNSURE = 0.5  # an error of this share of the reading is one chance in five that the eye is shut
 PLAIN_VIEW, PLAIN_ERROR = 0.75, 0.22
 
 
@@ -17,8 +19,10 @@ class Lids:
 
     def __init__(self) -> None:
         self.plain = False  # the last reading was of an eye in plain view
+        self.unsure = False  # it may as well have been of shut eyes
         self._left = self._right = 0.0  # smoothed visibility
         self._use_left = self._use_right = False
+        self._left_reading = self._right_reading = 0.0, 0.0  # openness and its error
         self._fresh = True
         self._votes = Votes()
 
@@ -48,17 +52,26 @@ class Lids:
         self._use_left = left > (least - VISIBILITY_MARGIN if self._use_left else least + VISIBILITY_MARGIN)
         self._use_right = right > (least - VISIBILITY_MARGIN if self._use_right else least + VISIBILITY_MARGIN)
 
-        left_error, right_error = face.left_error, face.right_error
+        # An eye that something has just crossed keeps its last reading, unless there is nothing else to go by.
+        fresh_left, fresh_right = face.left_visible > BLOCKED, face.right_visible > BLOCKED
+        if fresh_left:
+            self._left_reading = face.left_open, face.left_error
+        if fresh_right:
+            self._right_reading = face.right_open, face.right_error
+        if (self._use_left and fresh_left) or (self._use_right and fresh_right):
+            return self._combine(left * self._use_left, right * self._use_right)
+        return None
+
+    def _combine(self, left: float, right: float) -> float:
+        """Given how well each eye is seen."""
+        (left_open, left_error), (right_open, right_error) = self._left_reading, self._right_reading
         self.plain = (left > PLAIN_VIEW and left_error < PLAIN_ERROR) or (
             right > PLAIN_VIEW and right_error < PLAIN_ERROR
         )
-        if not self._use_left:
-            return face.right_open if self._use_right else None
-        if not self._use_right:
-            return face.left_open
-        left_weight, right_weight = (left / (left_error + LEAST_ERROR)) ** 2, (right / (right_error + LEAST_ERROR)) ** 2
-        return max(
-            (left_weight * face.left_open + right_weight * face.right_open) / (left_weight + right_weight),
-            left * face.left_open - WINK_ERRORS * left_error,
-            right * face.right_open - WINK_ERRORS * right_error,
-        )
+        left_weight = (left / (left_error + LEAST_ERROR)) ** 2
+        right_weight = (right / (right_error + LEAST_ERROR)) ** 2
+        share = left_weight / (left_weight + right_weight)
+        reading = right_open + share * (left_open - right_open)
+        surely = max(left * left_open - WINK_ERRORS * left_error, right * right_open - WINK_ERRORS * right_error)
+        self.unsure = surely < reading and right_error + share * (left_error - right_error) > UNSURE * reading
+        return max(reading, surely)

@@ -7,6 +7,7 @@ from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 
 LEAST_SHUT_S = 0.35  # with open eyes it is agreement, or a glance down
+SILENT_S = 1.0  # nobody drops off in mid-sentence
 
 
 class Nods:
@@ -26,5 +27,6 @@ class Nods:
                 self._shut_s = max(self._shut_s, found.shut.seen_s)
         elif self._start is not None:
             start, self._start = self._start, None
-            if seen.t - start <= LONGEST_DROP_S and self._deepest >= nod_deg and self._shut_s >= LEAST_SHUT_S:
+            dozed = self._shut_s >= LEAST_SHUT_S and seen.spoke_t < start - SILENT_S
+            if dozed and seen.t - start <= LONGEST_DROP_S and self._deepest >= nod_deg:
                 found.moments.append(Event("nod", seen.t, start, seen.t - start))

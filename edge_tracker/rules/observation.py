@@ -8,16 +8,21 @@ from edge_tracker.tracking.face_state import FaceState
 
 Flow = Literal["steady", "after_a_break", "few", "stalled"]  # of the frames
 YawnPhase = Literal["moving", "at_its_widest"]
-Exit = Literal["turned_away", "dropped"]
+Exit = Literal["turned_away", "dropped", "fell_aside"]
 
 
 class Head(Struct, frozen=True):
     """Degrees, signed as the face's."""
 
-    yaw_off: float  # from the usual pose; 0 until that is learned
-    pitch_off: float
     drop: float  # from where it has lately rested
     swing: float  # sideways, within the last second
+
+
+class Gaze(Struct, frozen=True):
+    """Degrees from the usual, signed as the face's; 0 until that is learned."""
+
+    yaw: float
+    pitch: float
 
 
 class Mouth(Struct, frozen=True):
@@ -38,6 +43,9 @@ class Observation(Struct, frozen=True):
     reading: float | None  # of the lids, on the eye model's scale; None while no eye can be read
     openness: float | None  # the same, from 0 for shut to 1 for this person's open
     plain: bool  # an eye is in plain view
+    unsure: bool  # the eye model cannot tell open from shut
+    spoke_t: float  # when the person last did
     exit: Exit | None  # what the head was doing, on the frame in which the eyes went out of view
     head: Head | None
+    gaze: Gaze | None
     mouth: Mouth

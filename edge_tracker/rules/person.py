@@ -7,13 +7,15 @@ from edge_tracker.rules.blinks import Blinks
 from edge_tracker.rules.distraction import Distraction
 from edge_tracker.rules.drowsiness import Drowsiness
 from edge_tracker.rules.findings import Findings
+from edge_tracker.rules.gaze import Gazing
 from edge_tracker.rules.head import HeadMotion
 from edge_tracker.rules.laughter import Laughter
 from edge_tracker.rules.lid_scale import LidScale
 from edge_tracker.rules.lids import Lids
 from edge_tracker.rules.nods import Nods
-from edge_tracker.rules.observation import Flow, Head, Mouth, Observation
+from edge_tracker.rules.observation import Flow, Gaze, Head, Mouth, Observation
 from edge_tracker.rules.policy import Policy
+from edge_tracker.rules.speech import Speech
 from edge_tracker.rules.usual_pose import UsualPose
 from edge_tracker.rules.yawns import Gape, report_yawns
 from edge_tracker.tracking.face_state import FaceState
@@ -34,7 +36,9 @@ class Person:
         self._every_frame: list[Rule] = [Blinks().judge, self.distraction.judge, self.drowsiness.judge]
         self._at_a_look: list[Rule] = [report_yawns, Nods().judge, *self._every_frame, self._learn]
         self._motion, self._gape, self._laughter = HeadMotion(), Gape(), Laughter()
+        self._speech = Speech()
         self._head: Head | None = None
+        self._gaze: Gaze | None = None
         self._mouth = Mouth()
         self._face: FaceState | None = None  # of the last frame, if its eyes could be read
         self._since_look_s = 0.0
@@ -42,8 +46,13 @@ class Person:
 
     def recalibrate(self) -> None:
         """Learn the lids and the usual pose anew."""
-        self._scale, self.usual = LidScale(), UsualPose()
+        self._scale, self._gazing = LidScale(), Gazing()
         self.calibration = 0.0
+
+    @property
+    def usual(self) -> UsualPose:
+        """Where the head usually points."""
+        return self._gazing.usual_head
 
     def observe(
         self,
@@ -55,6 +64,8 @@ class Person:
         reading: float | None,
         alerts: Alerts,
     ) -> Observation:
+        if face:
+            self._speech.follow(t, face)
         look_s = 0.0
         self._since_look_s += dt
         if self._since_look_s >= LOOK_EVERY_S:
@@ -67,7 +78,21 @@ class Person:
         elif self._face:
             way_out, self._face = None if fault else self._motion.exit(face or self._face, alerts), None
         return Observation(
-            t, dt, look_s, flow, fault, face, reading, openness, self.lids.plain, way_out, self._head, self._mouth
+            t,
+            dt,
+            look_s,
+            flow,
+            fault,
+            face,
+            reading,
+            openness,
+            self.lids.plain,
+            self.lids.unsure,
+            self._speech.spoke_t,
+            way_out,
+            self._head,
+            self._gaze,
+            self._mouth,
         )
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
@@ -77,13 +102,14 @@ class Person:
     def _learn(self, seen: Observation, found: Findings, policy: Policy) -> None:
         """Neither a sleeper nor somebody who is parking shows the usual pose."""
         if seen.face and not found.shut and policy.driving:
-            self.usual.learn(seen.face.yaw, seen.face.pitch, seen.look_s)
+            self._gazing.learn(seen.face, seen.look_s)
         if seen.reading is not None:
             self._scale.learn(seen.reading, seen.look_s)
         self.calibration = min(self._scale.progress, self.usual.progress)
 
     def _look(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> None:
-        self._head = self._motion.look(t, dt, face, self.usual, alerts) if face else None
-        yawned = self._gape.update(t, dt, face, alerts)
+        self._head = self._motion.look(t, dt, face, alerts) if face else None
+        self._gaze = self._gazing.look(t, face) if face else None
+        yawned = self._gape.update(t, dt, face, self._speech.spoke_t, alerts)
         self._laughter.update(t, dt, face)
         self._mouth = Mouth(self._gape.phase(t), self._laughter.under_way, yawned)

@@ -5,7 +5,7 @@ from edge_tracker.rules.findings import Condition, Findings
 from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 from edge_tracker.rules.timing import Latch
-from edge_tracker.tracking.face_state import FaceState
+from edge_tracker.tracking.face_state import Doubt, FaceState
 
 FACE_LOST_S = 0.4
 BRIEF_S, STEADY_S = 2.0, 0.7  # after a face that stayed only briefly, the next must last before it is announced
@@ -23,6 +23,7 @@ class Sight:
 
     def __init__(self) -> None:
         self.found = False
+        self._doubt: Doubt | None = None  # the tracker's, of the last face
         self.hidden = Latch()
         self.unwatched = Latch(WATCHED_FORGIVENESS)
         self._why_hidden = ""
@@ -44,6 +45,8 @@ class Sight:
             self._why_hidden = _why_hidden(face)
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
+        if seen.face:
+            self._doubt = seen.face.doubt
         if seen.fault:
             found.hold(Condition("camera_lost", {"reason": seen.fault}, {"reason": seen.fault}))
         if self.found:
@@ -54,6 +57,8 @@ class Sight:
         obstacle = self._obstacle(seen)
         if obstacle:
             found.doubts.append(obstacle)
+        if self._doubt == "several_faces":
+            found.doubts.append(self._doubt)
         if seen.flow != "steady":
             found.doubts.append("too_few_frames")
         if seen.look_s:
@@ -70,7 +75,7 @@ class Sight:
             return "no_face"
         if self.hidden.on:
             return "eyes_hidden"
-        return None
+        return "no_sign_of_life" if self._doubt == "no_sign_of_life" else None
 
     def _find(self, t: float) -> None:
         if t < self._wary_until and t - self._no_face_t < STEADY_S:

@@ -10,7 +10,7 @@ MINUTE_S = 60.0
 ENOUGH_SEEN_S = 30.0
 ORDINARY_BLINK_S = 0.4
 NARROW_OPEN = 0.8  # the reading that stands in for open where nothing better was seen
-LOOKING_DOWN_DEG = 10.0  # under the usual pose, where lids are lowered to see
+LOOKING_DOWN_DEG = 10.0  # under the usual gaze, where lids are lowered to see
 
 
 class Signs:
@@ -42,12 +42,12 @@ class Signs:
 
     def note_lids(self, seen: Observation, alerts: Alerts) -> None:
         """Take one look at lids that are not in an alarm, a yawn or a laugh."""
-        if seen.openness is None or seen.reading is None or seen.head is None:
+        if seen.openness is None or seen.reading is None or seen.gaze is None:
             return
         # Lids that were heavy from the start have been learned as this person's open, so the reading counts too.
         if (
             min(seen.openness, seen.reading / NARROW_OPEN) < alerts.heavy_lids_openness
-            and seen.head.pitch_off < LOOKING_DOWN_DEG
+            and seen.gaze.pitch < LOOKING_DOWN_DEG
         ):
             self._heavy_s.add(seen.t, seen.look_s)
 

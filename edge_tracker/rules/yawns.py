@@ -12,6 +12,10 @@ PARTED = 0.6  # the span runs while the mouth is wider than this
 BEYOND_SPEECH = 0.8
 UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 MOUTH_VISIBLE = 0.5
+LEAST_LIKENESS, SPEECH_RATE = (
+    0.25,
+    1.3,
+)  # a shout never looks like a yawn, and in song the lips turn this often a second
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 4.0
 LONGEST_S = 12.0
@@ -26,7 +30,8 @@ class Gape:
 
     def __init__(self) -> None:
         self._start: float | None = None
-        self._wide_s = 0.0
+        self._wide_s = self._likest = self._spoke_t = 0.0
+        self._syllables = 0
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
@@ -38,7 +43,9 @@ class Gape:
             return None
         return "moving" if t < self._moving_until else "at_its_widest"
 
-    def update(self, t: float, dt: float, face: FaceState | None, alerts: Alerts) -> tuple[float, float] | None:
+    def update(
+        self, t: float, dt: float, face: FaceState | None, spoke_t: float, alerts: Alerts
+    ) -> tuple[float, float] | None:
         """Take one look. Gives the start and duration of a yawn that has just ended."""
         if face is not None and face.mouth_visible > MOUTH_VISIBLE:
             self._opening, self._seen_t = face.mouth_open * (UNLIKE + LIKE * face.yawning) / alerts.yawn_opening, t
@@ -53,15 +60,20 @@ class Gape:
 
         if self._opening >= PARTED:
             if self._start is None:
-                self._start, self._wide_s = t - dt, 0.0
+                self._start, self._wide_s, self._likest, self._syllables = t - dt, 0.0, 0.0, 0
             self._parted_t = t
+            self._likest = max(self._likest, face.yawning if face else 0.0)
+            self._syllables += spoke_t > max(self._start, self._spoke_t)
+            self._spoke_t = spoke_t
             self._wide_s += dt * wide
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
                 self._under_way_until = t + AFTERMATH_S
         elif self._start is not None and t - self._parted_t >= CLOSED_S:
             start, self._start = self._start, None
-            if self._wide_s >= alerts.yawn_s and self._parted_t - start < LONGEST_S:
-                return start, self._parted_t - start
+            lasted_s = self._parted_t - start
+            like_one = self._likest >= LEAST_LIKENESS and self._syllables < SPEECH_RATE * lasted_s
+            if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S:
+                return start, lasted_s
         return None
 
     def _note_move(self, t: float, gap: float) -> None:

@@ -6,6 +6,8 @@ import numpy as np
 
 from edge_tracker.mesh.model import ORDINARY_LID, Floats
 
+GAZE_DEG = (28.0, 20.0)  # that the eyes turn at a `gaze_x` and a `gaze_y` of 1
+
 
 class Pose(NamedTuple):
     """The tracker's 13 parameters, in FaceState's units, then what it does not track. The defaults suit 320x240."""
@@ -26,6 +28,10 @@ class Pose(NamedTuple):
     gaze_x: float = 0.0  # -1 to 1, positive to the picture's right
     gaze_y: float = 0.0  # -1 to 1, positive down
     right_eyelid: float | None = None  # the picture's right eye, when it differs from the left
+
+    def eye_angles(self) -> tuple[float, float]:
+        """How far the eyes are turned in the head: yaw and pitch, in degrees."""
+        return self.gaze_x * GAZE_DEG[0], self.gaze_y * GAZE_DEG[1]
 
     def rotation(self) -> Floats:
         """(3, 3): pitch, then yaw, then roll."""

@@ -19,7 +19,8 @@ class Detector(Protocol):
     name: str
     trusted: float  # a score from this up needs no second opinion
     patience_s: float  # how long it may fail to see a face that the networks are sure of
-    search_pixels: int  # the area that a frame is reduced to for a search
+    search_shape: tuple[int, int]  # the rows and columns of the picture that a search is made on
+    least_size: float  # pixels between the eyes from which it finds nearly every face
 
     def detect(self, picture: Image) -> list[Sighting]:
         """Every face in the picture."""
@@ -28,7 +29,7 @@ class Detector(Protocol):
 class YuNet:
     """Shiqi Yu's network, through OpenCV."""
 
-    name, trusted, patience_s, search_pixels = "yunet", 0.8, 20.0, 224 * 160
+    name, trusted, patience_s, search_shape, least_size = "yunet", 0.8, 20.0, (160, 224), 9.0
     LEAST_SCORE = 0.5
     SIZE_OF_HEIGHT = 0.33  # a box's height changes little as the head turns, unlike the eyes' distance
 
@@ -61,7 +62,7 @@ class YuNet:
 class Cascades:
     """OpenCV's bundled frontal and profile cascades. They are often wrong, so the face model has the last word."""
 
-    name, trusted, patience_s, search_pixels = CASCADES, math.inf, 120.0, 256 * 192
+    name, trusted, patience_s, search_shape, least_size = CASCADES, math.inf, 120.0, (192, 256), 10.0
     GROWTH, LEAST_NEIGHBOURS, EVEN_NEIGHBOURS = 1.15, 1, 4
     # The point between the eyes and the face's size, as shares of the box. The profile faces the picture's left.
     FRONTAL, PROFILE = (0.5, 0.39, 0.4), (0.33, 0.39, 0.37)

@@ -1,22 +1,32 @@
 """The hierarchical tracker with its two anchors, ready to be put on a face."""
 
 import math
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Image
 from edge_tracker.kernels import crops, layout
-from edge_tracker.kernels.crops import FaceOutput
+from edge_tracker.kernels.crops import EyeOutput, FaceOutput
 from edge_tracker.kernels.doorway import Kernels
 from edge_tracker.mesh.model import ACTIONS, Floats, Mesh
 from edge_tracker.tracking import networks
+from edge_tracker.tracking.face_state import Doubt, FaceState
 from edge_tracker.tracking.patch import Patch
 from edge_tracker.tracking.sighting import Sighting
 
 FAST_MEMORY_S, SLOW_MEMORY_S = 1.0, 3.3  # at 30 frames a second, learning rates of 0.03 and 0.01
 SHAPE_STIFFNESS = 0.001  # keeps shape units that the measures say little about near zero
 MEASURES = [FaceOutput.BROW_Y, FaceOutput.NOSE_Y, FaceOutput.MOUTH_Y, FaceOutput.MOUTH_X]
+IRIS_SEEN = 0.3
+
+_REPORTED = list(layout.REPORT.names or ())
+_GAZE = ("gaze_yaw", "gaze_pitch")
+_plain_fields = itemgetter(
+    *(_REPORTED.index(name) for name in FaceState._fields if name not in ("person", "doubt", *_GAZE))
+)
+_gaze_fields = itemgetter(*map(_REPORTED.index, ("iris_seen", *_GAZE)))
 
 
 def _measure(mesh: Mesh, vertices: Floats) -> Floats:
@@ -38,8 +48,17 @@ class Engine:
         work["trackers"] = 2
         work["fast"]["memory_s"], work["slow"]["memory_s"] = FAST_MEMORY_S, SLOW_MEMORY_S
         work["slow"]["first"] = self.patch.eye_pixels
-        networks.load_network(work["eye_model"], networks.WEIGHTS / "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT)
-        networks.load_network(work["face_model"], networks.WEIGHTS / "face.npz", crops.FACE_SIDE, crops.FACE_SIDE)
+        networks.load_network(work["eye_model"], "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT, EyeOutput)
+        networks.load_network(work["face_model"], "face.npz", crops.FACE_SIDE, crops.FACE_SIDE, FaceOutput)
+
+    def track(self, image: Image, seconds: float, person: int, doubt: Doubt | None) -> FaceState:
+        """Follow the face into a frame that is `seconds` later."""
+        report = self.kernels.track(image, seconds)
+        iris_seen, gaze_yaw, gaze_pitch = _gaze_fields(report)
+        if iris_seen < IRIS_SEEN:
+            gaze_yaw = gaze_pitch = None
+        # Half the time of FaceState(...).
+        return tuple.__new__(FaceState, (person, *_plain_fields(report), gaze_yaw, gaze_pitch, doubt))
 
     @property
     def tilt(self) -> float:

@@ -1,6 +1,8 @@
 """What the tracker knows of the watched face in one frame."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Doubt = Literal["several_faces", "no_sign_of_life"]
 
 
 class FaceState(NamedTuple):
@@ -35,3 +37,8 @@ class FaceState(NamedTuple):
     mouth_open: float  # gap between the lips over `size`
     yawning: float  # 0 to 1, that the face is a yawn's and not speech or laughter
     mouth_visible: float  # 0 to 1; low behind a hand or a mask
+    steady: float = 1.0  # 0 while no appearance lasts, as under moving shadow, and the face model has to lead
+    # Head and eyes together, signed as yaw and pitch. None when no iris is seen.
+    gaze_yaw: float | None = None
+    gaze_pitch: float | None = None
+    doubt: Doubt | None = None  # why this may not be the right person's living face

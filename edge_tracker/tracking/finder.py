@@ -1,7 +1,9 @@
 """Looking for faces, in a whole frame or about one place, at a cost that does not grow with the frame."""
 
+import cmath
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,8 +15,40 @@ from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model
 
 CHECK_SIDE, CHECK_SIZES, CHECK_DROP = 64, 4.6, 0.4  # a check's pixels, the sizes they span, and its centre's drop
-LEAST_COARSE_SIZE = 8.0  # pixels between the eyes at which both detectors still find a face
+SURVEY_SHAPES = ((CHECK_SIDE, CHECK_SIDE), (96, 128))  # YuNet keeps a network for each shape, so there are few
+UPRIGHT_DEG = 15.0
 WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
+
+
+class Window(NamedTuple):
+    """A part of the frame, as a detector is shown it."""
+
+    x: float  # of its centre
+    y: float
+    step: float  # the frame's pixels to one of its own
+    shape: tuple[int, int]
+    roll: float = 0.0  # degrees
+
+
+def whole(image: Image, shape: tuple[int, int]) -> Window:
+    """The window of that shape, laid the frame's way round, that holds all of it."""
+    height, width = image.shape
+    rows, columns = shape if width >= height else shape[::-1]
+    return Window(width / 2, height / 2, max(width / columns, height / rows), (rows, columns))
+
+
+def reduced(image: Image, window: Window) -> Image:
+    """Four taps a pixel, so the cost does not grow with the frame. What overhangs the frame takes its edge."""
+    (rows, columns), turn = window.shape, math.radians(window.roll)
+    across, down = (np.arange(0.5 - n, n, dtype=np.float32) * (window.step / 2) for n in (columns, rows))
+    if turn:
+        x = window.x + math.cos(turn) * across - math.sin(turn) * down[:, None]
+        y = window.y + math.sin(turn) * across + math.cos(turn) * down[:, None]
+        taps = image[y.astype(int).clip(0, image.shape[0] - 1), x.astype(int).clip(0, image.shape[1] - 1)]
+    else:
+        lines = image[(window.y + down).astype(int).clip(0, image.shape[0] - 1)]
+        taps = lines.take((window.x + across).astype(int), axis=1, mode="clip")
+    return np.asarray(cv2.resize(taps, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 class Finder:
@@ -25,34 +59,35 @@ class Finder:
         detector.detect(np.zeros((CHECK_SIDE, CHECK_SIDE), np.uint8))  # a first run is slow: have it now
 
     def find(self, image: Image) -> list[Sighting]:
-        """Every face in the image."""
-        height, width = image.shape
-        step = max(math.sqrt(image.size / self.detector.search_pixels), 1)
-        return self._detect(image, 0, 0, step, max(int(width / step), 1), max(int(height / step), 1))
+        """Every face in the image that is not tiny."""
+        return self.find_in(image, whole(image, self.detector.search_shape))
 
     def find_large(self, image: Image, size: float) -> list[Sighting]:
-        """The faces larger than that. If they are large enough, a check's small picture can hold the whole frame."""
-        step = max(image.shape) / CHECK_SIDE
-        coarse = size / step >= LEAST_COARSE_SIZE
-        faces = self._detect(image, 0, 0, step, CHECK_SIDE, CHECK_SIDE) if coarse else self.find(image)
-        return [face for face in faces if face.size > size]
+        """The faces larger than that, from the smallest picture that shows them."""
+        windows = [whole(image, shape) for shape in (*SURVEY_SHAPES, self.detector.search_shape)]
+        window = next((each for each in windows if size / each.step >= self.detector.least_size), windows[-1])
+        return [face for face in self.find_in(image, window) if face.size > size]
 
     def find_near(self, image: Image, place: Sighting) -> list[Sighting]:
-        """The faces in a small window about that one."""
-        side = CHECK_SIZES * place.size
-        left, top = place.x - side / 2, place.y + CHECK_DROP * place.size - side / 2
-        return self._detect(image, left, top, side / CHECK_SIDE, CHECK_SIDE, CHECK_SIDE)
+        """The faces in a small window about that one. No detector knows a lolling head, so the window lolls too."""
+        roll = place.roll if abs(place.roll) > UPRIGHT_DEG else 0.0
+        drop, turn = CHECK_DROP * place.size, math.radians(roll)
+        x, y = place.x - drop * math.sin(turn), place.y + drop * math.cos(turn)
+        return self.find_in(image, Window(x, y, CHECK_SIZES * place.size / CHECK_SIDE, SURVEY_SHAPES[0], roll))
 
-    def _detect(self, image: Image, left: float, top: float, step: float, width: int, height: int) -> list[Sighting]:
-        # Four taps a pixel. `take` reads any strides, and holds a window that overhangs the frame to its edge.
-        rows, columns = (
-            (start + (np.arange(2 * n) + 0.5) * step / 2).astype(int) for start, n in ((top, height), (left, width))
-        )
-        taps = image[rows.clip(0, image.shape[0] - 1)].take(columns, axis=1, mode="clip")
-        picture = cv2.resize(taps, (width, height), interpolation=cv2.INTER_AREA)
+    def find_in(self, image: Image, window: Window) -> list[Sighting]:
+        picture = reduced(image, window)
         gain = min(WHITE / (cv2.minMaxLoc(picture)[1] + 1), MOST_GAIN)
         faces = self.detector.detect(np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8))
-        return [face._replace(x=left + face.x * step, y=top + face.y * step, size=face.size * step) for face in faces]
+        rows, columns = window.shape
+        to_frame = cmath.rect(window.step, math.radians(window.roll))
+        places = (complex(face.x - columns / 2, face.y - rows / 2) * to_frame for face in faces)
+        return [
+            Sighting(
+                window.x + at.real, window.y + at.imag, face.size * window.step, face.roll + window.roll, face.score
+            )
+            for face, at in zip(faces, places, strict=True)
+        ]
 
 
 def open_finder(face: Face) -> Finder:

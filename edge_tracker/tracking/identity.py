@@ -1,45 +1,62 @@
-"""Whether the face that came back is the one that left. It is a rough guess, and all it decides is when to relearn."""
+"""Whether the face that came back is the one that left.
 
-import math
+It is a rough guess. A wrong "somebody else" erases a tired driver's history, so a face is the same until it has
+failed, for some time, to match the person in any pose.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-SWAP_S, LONG_ABSENCE_S = 0.9, 10.0  # nobody changes seats faster than the first
-ALIKE, VERY_ALIKE = 0.7, 0.85  # correlations of the patch that prove the same person after a short and a long absence
-TRIAL_S = 2.5
+from edge_tracker.tracking.face_state import FaceState
+
+SWAP_S = 0.9  # nobody changes seats faster
+ALIKE = 0.7  # the correlation of two patches that proves the same person
+TRIAL_S = 3.0  # of poses in which the person is known
+POSE_DEG = 15.0  # a portrait is kept for each step of yaw and of pitch
 MEMORY_S = 20.0
+
+Patch = NDArray[np.float32]
+
+
+def likeness(a: Patch, b: Patch) -> float:
+    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + np.finfo(np.float32).eps))
 
 
 class Identity:
-    """Keeps a running mean of the person's patch. After an absence the face has a few seconds in which to match it."""
+    """Keeps running means of the person's patch. After an absence the face is on trial against them."""
 
     def __init__(self) -> None:
         self.person = 0
-        self._portrait: NDArray[np.float32] | None = None
-        self._seen_at = -math.inf
-        self._trial_ends: float | None = None
-        self._bar = ALIKE
+        self._portraits: dict[tuple[int, int], Patch] = {}
+        self._trial_s: float | None = None
 
-    def returns(self, t: float, absent_s: float) -> None:
+    @property
+    def known(self) -> bool:
+        return bool(self._portraits)
+
+    def returns(self, absent_s: float) -> None:
         """A face has been taken up."""
-        if self._portrait is not None and absent_s > SWAP_S:
-            self._trial_ends, self._bar = t + TRIAL_S, VERY_ALIKE if absent_s > LONG_ABSENCE_S else ALIKE
+        if self._portraits and absent_s > SWAP_S:
+            self._trial_s = 0.0
 
     def replace(self) -> None:
         """It is somebody else."""
-        self.person, self._portrait, self._trial_ends = self.person + 1, None, None
+        self.person, self._portraits, self._trial_s = self.person + 1, {}, None
 
-    def note(self, patch: NDArray[np.float32], t: float) -> bool:
+    def note(self, patch: Patch, face: FaceState, seconds: float) -> bool:
         """Take the appearance model's mean. Gives whether the person has just been found to be somebody else."""
-        seconds, self._seen_at = t - self._seen_at, t
-        if self._portrait is None or self._portrait.shape != patch.shape:
-            self._portrait = patch.copy()
-        elif self._trial_ends is None:
-            self._portrait += seconds / (seconds + MEMORY_S) * (patch - self._portrait)
-        elif patch @ self._portrait > self._bar * np.linalg.norm(patch) * np.linalg.norm(self._portrait):
-            self._trial_ends = None
-        elif t > self._trial_ends:
-            self.replace()
-            return True
+        pose = round(face.yaw / POSE_DEG), round(face.pitch / POSE_DEG)
+        if any(portrait.shape != patch.shape for portrait in self._portraits.values()):
+            self._portraits, self._trial_s = {}, None
+        if self._trial_s is None:
+            portrait = self._portraits.setdefault(pose, patch.copy())
+            portrait += seconds / (seconds + MEMORY_S) * (patch - portrait)
+        elif any(likeness(patch, portrait) > ALIKE for portrait in self._portraits.values()):
+            self._trial_s = None
+        else:
+            comparable = any(abs(pose[0] - yaw) + abs(pose[1] - pitch) <= 1 for yaw, pitch in self._portraits)
+            self._trial_s += seconds if comparable else seconds / 10
+            if self._trial_s > TRIAL_S:
+                self.replace()
+                return True
         return False

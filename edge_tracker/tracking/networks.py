@@ -1,15 +1,22 @@
 """Loads the shipped eye and face models into the kernels' memory. `training/train.py` writes these files."""
 
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
 
+from edge_tracker.errors import EdgeTrackerError
+from edge_tracker.kernels.crops import WEIGHTS_VERSION
+
 WEIGHTS = Path(__file__).with_name("weights")
 
 
-def load_network(record: np.void, path: Path, width: int, height: int) -> None:
-    """Fill a `layout.NETWORK` that reads crops of that size."""
+def load_network(record: np.void, name: str, width: int, height: int, outputs: type[IntEnum]) -> None:
+    """Fill a `layout.NETWORK` that reads crops of that size, and gives those outputs."""
+    path = WEIGHTS / name
     with np.load(path) as file:
+        if file.get("version") != WEIGHTS_VERSION or file["outputs"].tolist() != [output.name for output in outputs]:
+            raise EdgeTrackerError(f"{path} belongs to another version: install edge-tracker again")
         offset, strides = 0, file["strides"].tolist()
         for index, stride in enumerate(strides):
             weights = file[f"weights{index}"]

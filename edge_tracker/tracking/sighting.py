@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+SAME_FACE_SIZES = 0.8
+
 
 class Sighting(NamedTuple):
     """In FaceState's terms: the point between the eyes and their distance in pixels, and roll in degrees."""
@@ -16,3 +18,6 @@ class Sighting(NamedTuple):
     def sizes_from(self, other: "Sighting") -> float:
         """How far apart two faces are, in the other's size."""
         return math.hypot(self.x - other.x, self.y - other.y) / other.size
+
+    def scaled(self, factor: float) -> "Sighting":
+        return self._replace(x=self.x * factor, y=self.y * factor, size=self.size * factor)

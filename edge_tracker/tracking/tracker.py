@@ -1,54 +1,45 @@
-"""Keeps the engine on the watched person's face: starts it, checks it, notices when it is lost, and starts it again."""
+"""Whom to watch: searches for a face, follows it, and gives it up for a likelier one."""
 
 import math
 from pathlib import Path
 
-from edge_tracker.config.tracking import Face, Tracker
+from edge_tracker.config.tracking import USUAL_FIELD_OF_VIEW_DEG, Face, Tracker
 from edge_tracker.frame import Frame, Image
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.candide import read_candide
 from edge_tracker.mesh.model import Floats, Mesh
+from edge_tracker.tracking import choice
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.finder import open_finder
 from edge_tracker.tracking.identity import Identity
-from edge_tracker.tracking.seat import RIVAL_SIZE, Seat
-from edge_tracker.tracking.sighting import Sighting
+from edge_tracker.tracking.search import Search
+from edge_tracker.tracking.seat import Seat, is_at
+from edge_tracker.tracking.sighting import SAME_FACE_SIZES, Sighting
+from edge_tracker.tracking.survey import Survey
+from edge_tracker.tracking.track import State, Track
 
-LIKELY, SURE = 0.5, 0.95  # of the face model
-DOUBT_S = 0.3  # a face that neither the face model nor the detector sees for this long is lost
-SEARCH_EVERY_S = 0.4
-RETRY_EVERY_S, RETRY_FOR_S = 0.09, 2.0  # just after a loss, the face model alone also looks where the face was
-CHECK_EVERY_S, RECHECK_S, DOUBTFUL_CHECK_S = 8.0, 1.0, 0.25
-BLIND_PATIENCE_S = 3.0  # the detector's patience with a face that shows no eye
-REVIEW_EVERY_S = 0.5
-SAME_FACE_SIZES = 0.8
-FIRST_RIVAL_SEARCH_S, RIVAL_BACKOFF, RAREST_RIVAL_SEARCH_S = 1.0, 4.0, 30.0
+REVIEW_EVERY_S = 0.49
+RETRY_EVERY_S, RETRY_FOR_S, SLOW_RETRY_S = 0.09, 2.0, 0.3  # after a loss; the last for as long as an alarm runs
+AWAY_WAIT_S, LEAST_SIZE_AWAY = 5.0, 0.9  # before a face elsewhere is taken up, if it is this share of the person's size
+SMALLER_WAIT_S = 120.0  # a smaller one sits further back, but a camera that was moved must not stay blind for good
 MOST_INSPECTED = 6
 
 
-def _engine(settings: Tracker) -> Engine:
-    mesh = read_candide(Path(settings.mesh)) if settings.mesh else builtin_mesh()
-    return Engine(mesh, *map(int, settings.patch.split("x")))
-
-
-def _shows_eyes(state: FaceState) -> bool:
-    return max(state.left_visible, state.right_visible) > LIKELY
-
-
 class FaceTracker:
-    """Frames in, the watched person's FaceState out."""
+    """Frames in, the watched person's FaceState out. While another face might be theirs, it is followed too."""
 
     def __init__(self, face: Face, settings: Tracker) -> None:
         self._face, self._settings = face, settings
-        self._finder, self.engine, self.seat = open_finder(face), _engine(settings), Seat()
-        self.engine.set_field_of_view(settings.field_of_view_deg)
-        self._identity = Identity()
-        self._shaped = self._following = False
-        self._last: Sighting | None = None
-        self._t = self._believed_at = self._detected_at = -math.inf
-        self._review_at = self._check_at = self._search_at = self._retry_at = -math.inf
-        self._rival_wait_s = FIRST_RIVAL_SEARCH_S
+        self._finder, self.seat, self._identity = open_finder(face), Seat(), Identity()
+        self.camera_field_of_view_deg: float | None = None  # of a camera that knows its own
+        self._field_of_view_deg = settings.field_of_view_deg or USUAL_FIELD_OF_VIEW_DEG
+        self._watched = self._new_track(settings)
+        self._rival: Track | None = None
+        self._others: list[Sighting] = []  # at the last survey
+        self._waiting: list[Sighting] = []  # found by a search, and not yet allowed
+        self._search, self._survey = Search(), Survey()
+        self._review_at = self._retry_at = -math.inf
 
     @property
     def detector_name(self) -> str:
@@ -58,130 +49,167 @@ class FaceTracker:
     @property
     def mesh(self) -> Mesh:
         """The mesh in use."""
-        return self.engine.mesh
+        return self._watched.engine.mesh
+
+    @property
+    def state(self) -> State:
+        return self._watched.state
 
     def vertices(self) -> Floats | None:
         """The mesh's vertices in the last frame, in pixels."""
-        return self.engine.vertices() if self._following else None
+        return None if self.state is State.SEARCHING else self._watched.engine.vertices()
 
     def patches(self) -> tuple[Image, Image] | None:
         """What trackers 1 and 2 saw in the last frame."""
-        return self.engine.patches() if self._following else None
+        return None if self.state is State.SEARCHING else self._watched.engine.patches()
 
     def reconfigure(self, face: Face, settings: Tracker) -> None:
         """Apply new settings. If this raises, nothing has changed."""
-        finder = open_finder(face)
+        finder = self._finder if face.model and face.model == self._face.model else open_finder(face)
         if (settings.patch, settings.mesh) != (self._settings.patch, self._settings.mesh):
-            self.engine, self._shaped, self._following = _engine(settings), False, False
-        self.engine.set_field_of_view(settings.field_of_view_deg)
+            self._watched, self._rival, self._search = self._new_track(settings), None, Search()
         if face.region != self._face.region:
             self.seat.forget()
+            self._watched.forget()
+            self._rival, self._search = None, Search()
         self._face, self._settings, self._finder = face, settings, finder
 
     def track(self, frame: Frame) -> FaceState | None:
         """The face in this frame, if it can be seen."""
-        if not self._following:
-            return self._search(frame)
-        state = self._advance(frame)
-        if state.confidence > LIKELY:
-            self._believed_at = frame.t
-            if frame.t < self._review_at:
-                return state
-        return self._review(frame, state)
+        watched, searching = self._watched, self._watched.state is State.SEARCHING
+        face = None if searching else watched.follow(frame, self._finder)
+        if watched.state is State.SEARCHING:
+            if not searching:
+                self._search = Search()
+            face = self._find(frame)
+        rival = self._rival
+        rival_face = rival.follow(frame, self._finder) if rival and rival.state is not State.SEARCHING else None
+        if face is None or frame.t < self._review_at:
+            return face
+        return self._review(frame, face, rival_face)
 
-    def _advance(self, frame: Frame) -> FaceState:
-        fields = self.engine.kernels.track(frame.image, frame.t - self._t)
-        self._t = frame.t
-        return tuple.__new__(FaceState, (self._identity.person, *fields))  # half the time of FaceState(...)
+    def _new_track(self, settings: Tracker) -> Track:
+        mesh = read_candide(Path(settings.mesh)) if settings.mesh else builtin_mesh()
+        engine = Engine(mesh, *map(int, settings.patch.split("x")))
+        engine.set_field_of_view(self._field_of_view_deg)
+        return Track(engine)
 
-    def _review(self, frame: Frame, state: FaceState) -> FaceState | None:
-        """The slower questions: is this still a face, and is it the right one?"""
-        image, t = frame
-        here = Sighting(state.x, state.y, state.size, self.engine.tilt, state.confidence)
-        doubted = state.confidence <= LIKELY
-        self._review_at = t + REVIEW_EVERY_S
-        if t >= self._check_at or (doubted and self._check_at > t + DOUBTFUL_CHECK_S):
-            self._check(frame, here, doubted)
-        patience_s = self._finder.detector.patience_s if _shows_eyes(state) else CHECK_EVERY_S + BLIND_PATIENCE_S
-        if t - self._detected_at > patience_s or not self._in_region(here, image):
-            self._last = None
-            return self._lose(frame)
-        if doubted:
-            if t - self._believed_at > DOUBT_S:
-                return self._lose(frame)
-            return state if t - self._detected_at <= DOUBT_S else None
-        self._last = here
-        self.seat.note(here, t)
-        if self._identity.note(self.engine.appearance(), t):
-            self._shaped = False
-            return self._begin(frame, self.engine.inspect(image, here))
-        return self._larger_rival(frame, here) or state
-
-    def _check(self, frame: Frame, here: Sighting, doubted: bool) -> None:
-        least = self._finder.detector.trusted if doubted else 0
-        faces = self._finder.find_near(frame.image, here)
-        seen = any(face.score >= least and face.sizes_from(here) < SAME_FACE_SIZES for face in faces)
-        if seen:
-            self._detected_at = self._believed_at = frame.t
-        self._check_at = frame.t + (DOUBTFUL_CHECK_S if doubted else CHECK_EVERY_S if seen else RECHECK_S)
-
-    def _larger_rival(self, frame: Frame, here: Sighting) -> FaceState | None:
-        """A passenger may have been taken up while the driver looked away or was out. Look for the driver."""
-        if frame.t < self._search_at or not self.seat.contested(frame.t):
+    def _find(self, frame: Frame) -> FaceState | None:
+        """Look where the face was, and then wherever the search does."""
+        watched, t = self._watched, frame.t
+        absent_s = t - watched.believed_at
+        if t >= self._retry_at and (absent_s < RETRY_FOR_S or self.seat.held):
+            self._retry_at = t + (RETRY_EVERY_S if absent_s < RETRY_FOR_S else SLOW_RETRY_S)
+            if face := watched.retry(frame):
+                self._identity.returns(absent_s)
+                return face
+        found = self._search.look(frame, self._finder)
+        if not (found or self._waiting):
             return None
-        self._rival_wait_s = min(self._rival_wait_s * RIVAL_BACKOFF, RAREST_RIVAL_SEARCH_S)
-        self._search_at = frame.t + self._rival_wait_s
-        faces = self._finder.find_large(frame.image, RIVAL_SIZE * here.size)
-        return self._adopt(frame, [face for face in faces if face.sizes_from(here) > 2 * SAME_FACE_SIZES])
-
-    def _lose(self, frame: Frame) -> FaceState | None:
-        self._following, self._search_at = False, frame.t
-        return self._search(frame)
-
-    def _search(self, frame: Frame) -> FaceState | None:
-        image, t = frame
-        search_at = self._search_at
-        if self._last and self._retry_at <= t < self._believed_at + RETRY_FOR_S:
-            self._retry_at = t + RETRY_EVERY_S
-            face = self.engine.inspect(image, self._last)
-            if face.score > SURE and self.seat.holds(face) and self._in_region(face, image):
-                self._check_at, believed_at = t, self._believed_at
-                if _shows_eyes(state := self._begin(frame, face)):  # hair and cloth can fool one network
-                    return state
-                self._following, self._believed_at, self._search_at = False, believed_at, search_at
-        if t < self._search_at:
-            return None
-        self._search_at = t + SEARCH_EVERY_S
-        return self._adopt(frame, [face for face in self._finder.find(image) if self.seat.admits(face, t)])
-
-    def _adopt(self, frame: Frame, faces: list[Sighting]) -> FaceState | None:
-        """Start on the first real face: one in the seat, else the largest."""
-        faces = [face for face in faces if self._in_region(face, frame.image)]
-        for rough in sorted(faces, key=lambda face: (not self.seat.holds(face), -face.size))[:MOST_INSPECTED]:
-            face, trusted = self.engine.inspect(frame.image, rough), rough.score >= self._finder.detector.trusted
-            if face.score < (LIKELY if trusted else SURE) or face.sizes_from(rough) > SAME_FACE_SIZES:
-                if not trusted:
-                    continue
-                face = rough._replace(score=0.0)
-                self.engine.aim(face)
-            self._detected_at, self._check_at = frame.t, frame.t + CHECK_EVERY_S
-            return self._begin(frame, face)
+        self.seat.width = frame.image.shape[1]
+        faces = [face for face in found if self._in_region(face, frame.image)] or self._waiting
+        allowed = [face for face in faces if self._admits(face, t)]
+        self._waiting = [face for face in faces if face not in allowed]
+        for rough in choice.likeliest_first(allowed, self.seat)[:MOST_INSPECTED]:
+            if place := watched.confirm(frame.image, rough if found else rough._replace(score=0.0), self._finder):
+                return self._take_up(frame, place)
         return None
 
-    def _begin(self, frame: Frame, face: Sighting) -> FaceState:
-        if self.seat.take(face, frame.t):
+    def _admits(self, face: Sighting, t: float) -> bool:
+        """Whether the face may be taken up, now that the watched one is lost."""
+        last = self._watched.place
+        if last is None or is_at(face, last) or self.seat.holds(face):
+            return True
+        if self.seat.held or self.seat.is_passenger(face, t):
+            return False
+        return t - self._watched.believed_at > (
+            AWAY_WAIT_S if face.size > LEAST_SIZE_AWAY * last.size else SMALLER_WAIT_S
+        )
+
+    def _take_up(self, frame: Frame, place: Sighting) -> FaceState:
+        watched, last = self._watched, self._watched.place
+        elsewhere = last is not None and not is_at(place, last) and self._identity.known
+        if elsewhere and (self._others or self._rival):
             self._identity.replace()
-            self._shaped = False
-        self._identity.returns(frame.t, frame.t - self._believed_at)
-        if not self._shaped:
-            self.engine.fit_shape()
-        if not self._following or not self._shaped:
-            self._rival_wait_s = FIRST_RIVAL_SEARCH_S
-        self.engine.kernels.begin(frame.image, face.score)
-        self._shaped = self._following = True
-        self._last, self._search_at = face, frame.t + self._rival_wait_s
-        self._t = self._believed_at = frame.t
-        return self._advance(frame)
+        self._identity.returns(frame.t - watched.believed_at)
+        self._rival, self._others, self._waiting = None, [], []
+        self._survey, self._review_at = Survey(), frame.t
+        watched.person = self._identity.person
+        return watched.begin(frame, place, newcomer=last is None or elsewhere)
+
+    def _review(self, frame: Frame, face: FaceState, rival_face: FaceState | None) -> FaceState | None:
+        """The slower questions: is it the right face, and the same person?"""
+        watched, seat, t = self._watched, self.seat, frame.t
+        self._review_at, seat.width = t + REVIEW_EVERY_S, frame.image.shape[1]
+        self._aim_lens()
+        here = watched.place
+        if here is None or watched.state is not State.FOLLOWING:
+            return face
+        if not self._in_region(here, frame.image):
+            watched.state, self._search = State.SEARCHING, Search()
+            self._retry_at = t + RETRY_FOR_S
+            return None
+        rival_face = self._look_for_rival(frame, here) or rival_face
+        rival = self._rival
+        if (
+            rival
+            and rival_face
+            and (there := rival.place)
+            and choice.gives_way(here, watched.life, there, rival.life, seat)
+        ):
+            self._identity.replace()
+            self._watched, self._rival, self._others = rival, watched, [here]
+            watched, rival, here, face = rival, watched, there, rival_face
+        elif self._identity.note(watched.engine.appearance(), face, REVIEW_EVERY_S):
+            face = watched.begin(frame, watched.engine.inspect(frame.image, here), newcomer=True)
+        if watched.life.lifeless:
+            seat.discredit(here)
+        elif not self._others or (rival and rival.life.lifeless and len(self._others) == 1):
+            seat.credit(here, REVIEW_EVERY_S)
+        watched.person = self._identity.person
+        watched.doubt = choice.doubt(here, watched.life, rival.life if rival else None, seat)
+        return face._replace(person=watched.person, doubt=watched.doubt)
+
+    def _look_for_rival(self, frame: Frame, here: Sighting) -> FaceState | None:
+        """Keep `_rival` on the likeliest other face, while there is a question. Gives its state if it is new."""
+        watched, rival, seat, image = self._watched, self._rival, self.seat, frame.image
+        seated = seat.holds(here)
+        least = here.size / choice.LIKE
+        if seat.learned and not seated:
+            least = min(least, seat.places[0].size * seat.width / choice.LIKE)
+        found = self._survey.look(frame, here, least, self._finder, seat.learned and not seated)
+        if found is not None:
+            faces = choice.likeliest_first([face for face in found if self._in_region(face, image)], seat)
+            self._others = [face for face in faces[:MOST_INSPECTED] if watched.confirm(image, face, self._finder)]
+            for face in self._others if seated else ():
+                seat.note_passenger(face, frame.t)
+        if rival and (there := rival.place) and rival.state is not State.SEARCHING:
+            outranked = not seat.holds(there) and any(map(seat.holds, self._others))
+            if (
+                there.sizes_from(here) > SAME_FACE_SIZES
+                and not outranked
+                and choice.in_question(here, watched.life, there, seat)
+            ):
+                self._others = self._others or [there]
+                return None
+        self._rival = None
+        if not self._others or not choice.in_question(here, watched.life, self._others[0], seat):
+            return None
+        rival = rival or self._new_track(self._settings)
+        if place := rival.confirm(
+            image, self._others[0] if found else self._others[0]._replace(score=0.0), self._finder
+        ):
+            self._rival = rival
+            return rival.begin(frame, place, newcomer=True)
+        self._others = self._others[1:]
+        return None
+
+    def _aim_lens(self) -> None:
+        degrees = self._settings.field_of_view_deg or self.camera_field_of_view_deg or USUAL_FIELD_OF_VIEW_DEG
+        if degrees != self._field_of_view_deg:
+            self._field_of_view_deg = degrees
+            for track in filter(None, (self._watched, self._rival)):
+                track.engine.set_field_of_view(degrees)
 
     def _in_region(self, face: Sighting, image: Image) -> bool:
         """With room for a face that leans over the region's edge, or the frame's."""

@@ -16,7 +16,7 @@ from edge_tracker.views import palette
 from edge_tracker.views.palette import figure
 from edge_tracker.views.trace import Trace
 
-ROWS = 6  # of readings, and of events beside them
+ROWS = 7  # of readings, and of events beside them
 LABEL = len("calibration  ")
 READINGS_WIDTH = 44
 
@@ -74,6 +74,7 @@ class Dashboard:
             "face": f"eyes {face.size:.0f} px apart, {face.confidence:.0%} sure" if face else "none",
             "place": f"{face.x / size[0]:.2f} across, {face.y / size[1]:.2f} down" if face and size else "-",
             "pose": palette.pose_text(face) if face else "-",
+            "gaze": palette.gaze_text(face) if face else "-",
             "PERCLOS": f"{figure(status.perclos, '.1%')} ({status.perclos_seen:.0%} of a minute seen)",
             "blinks": f"{figure(status.blinks_per_minute, '.0f')} a minute",
             "calibration": f"{status.calibration:.0%}",

@@ -27,6 +27,12 @@ def pose_text(face: FaceState) -> str:
     return f"yaw {round(face.yaw):+d}  pitch {round(face.pitch):+d}  roll {round(face.roll):+d}"
 
 
+def gaze_text(face: FaceState) -> str:
+    if face.gaze_yaw is None or face.gaze_pitch is None:
+        return "no iris seen"
+    return f"yaw {round(face.gaze_yaw):+d}  pitch {round(face.gaze_pitch):+d}"
+
+
 def figure(value: float | None, form: str) -> str:
     """A reading, or a dash while there is none."""
     return "-" if value is None else format(value, form)

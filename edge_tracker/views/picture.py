@@ -1,5 +1,6 @@
 """The camera's frame with the mesh on it, beside the two patches, the eyes and the readings."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -25,9 +26,10 @@ PATCH, CLOSE_UP = (110, 116), (232, 64)
 CLOSE_UP_SIZE = 116  # pixels between the eyes
 BACKGROUND, INK, TRACK, MESH = "#18191b", "#edeef0", "#3a3d42", "#4ff0c0"
 MESH_OPACITY = 0.45
+GAZE_LENGTH = 2.0  # of the gaze's arrow seen from the side, in distances between the eyes
 FONT, SMALL, LARGE = cv2.FONT_HERSHEY_SIMPLEX, 0.45, 0.75
 SHIFT = 4  # fractional bits of the mesh's points
-EVENTS_SHOWN = 4
+EVENTS_SHOWN = 3
 WHOLE_FRAME = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -55,6 +57,8 @@ def draw_view(view: View, region: Region = WHOLE_FRAME, events: Sequence[Event] 
     cv2.cvtColor(_resized(view.image, size), cv2.COLOR_GRAY2BGR, dst=scene)
     if view.vertices is not None:
         _draw_mesh(scene, (view.vertices + 0.5) * size / (width, height) - 0.5, view.triangles)
+    if view.face:
+        _draw_gaze(scene, view.face, scale)
     if region != WHOLE_FRAME:
         left, top, right, bottom = (round(share * (side - 1)) for share, side in zip(region, size * 2, strict=True))
         cv2.rectangle(scene, (left, top), (right, bottom), _bgr(palette.AMBER))
@@ -76,6 +80,16 @@ def _draw_mesh(scene: Canvas, points: Floats, triangles: NDArray[np.int64]) -> N
         outlines = np.rint((points - (left, top)) * (1 << SHIFT)).astype(np.int32)[triangles]
         cv2.polylines(lined, list(outlines), True, _bgr(MESH), 1, cv2.LINE_AA, SHIFT)
         cv2.addWeighted(lined, MESH_OPACITY, box, 1 - MESH_OPACITY, 0, dst=box)
+
+
+def _draw_gaze(scene: Canvas, face: FaceState, scale: float) -> None:
+    if face.gaze_yaw is None or face.gaze_pitch is None:
+        return
+    yaw, pitch, length = math.radians(face.gaze_yaw), math.radians(face.gaze_pitch), GAZE_LENGTH * face.size
+    tip = face.x + length * math.sin(yaw) * math.cos(pitch), face.y + length * math.sin(pitch)
+    start, end = ((round(x * scale), round(y * scale)) for x, y in ((face.x, face.y), tip))
+    cv2.circle(scene, start, 3, _bgr(palette.AMBER), cv2.FILLED, cv2.LINE_AA)
+    cv2.arrowedLine(scene, start, end, _bgr(palette.AMBER), 2, cv2.LINE_AA, tipLength=0.2)
 
 
 def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
@@ -107,6 +121,7 @@ def _draw_panel(panel: Canvas, view: View, events: Sequence[Event]) -> None:
     y += GAUGE + MARGIN // 2
     for line in (
         palette.pose_text(face) if face else "no face",
+        f"gaze: {palette.gaze_text(face)}" if face else "",
         f"eyes {face.size:.0f} px apart" if face else "",
         f"PERCLOS {figure(status.perclos, '.1%')}",
         f"calibration {status.calibration:.0%}",

@@ -9,6 +9,9 @@ from edge_tracker.cameras.faults import PictureCheck
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.camera import Camera
 from edge_tracker.frame import Frame
+from edge_tracker.tracking.sighting import Sighting
+
+FACE = Sighting(x=88, y=57, size=22, roll=0, score=1)  # carphone's
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +29,7 @@ def changes(images, face_seen):
     """Each new verdict, with its time, for images at 30 fps."""
     check, found, last = PictureCheck(Camera()), [], None
     for number, image in enumerate(images):
-        if (fault := check.fault(Frame(image, number / 30), face_seen)) != last:
+        if (fault := check.fault(Frame(image, number / 30), FACE if face_seen else None)) != last:
             found.append((fault, number / 30))
             last = fault
     return found
@@ -102,9 +105,9 @@ def test_the_darkest_plainest_and_stillest_clips_give_no_fault(shared):
         for path in (shared / "clips").glob(f"{pattern}.mp4"):
             check = PictureCheck(Camera())
             with VideoFile(path) as video:
-                assert {check.fault(frame, False) for frame in video} == {None}, path.name
+                assert {check.fault(frame, None) for frame in video} == {None}, path.name
 
 
 def test_a_dark_room_is_no_fault_when_covered_is_switched_off(live):
     check, dark = PictureCheck(Camera(covered_enabled=False)), noisy(np.full(live[0].shape, 16), 0, 30)
-    assert not any(check.fault(Frame(image, number / 30), False) for number, image in enumerate(dark))
+    assert not any(check.fault(Frame(image, number / 30), None) for number, image in enumerate(dark))

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.lib.stride_tricks import sliding_window_view
 
+from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.kernels import _compiled, crops, layout
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.model import ACTIONS
 from edge_tracker.simulator import Person, Pose, background
+from edge_tracker.tracking import networks
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.networks import WEIGHTS
 from edge_tracker.tracking.sighting import Sighting
@@ -85,15 +88,37 @@ def test_the_bare_trackers_discount_a_hand(picture):
     assert kernels.work["q"][layout.X : layout.JAW] == pytest.approx(before[layout.X : layout.JAW], abs=1)
 
 
-def test_the_network_kernel_computes_what_the_weights_say():
-    """A picture of one grey gives a crop of zeros, for which every pixel of a layer is the same."""
-    engine = Engine(builtin_mesh(), 40, 42)
-    engine.inspect(np.full((240, 320), 90, np.uint8), PLACE)
-    file, pixel = np.load(WEIGHTS / "face.npz"), np.zeros(1)
-    for index in range(len(file["strides"])):
-        pixel = np.maximum(pixel, 0) @ file[f"weights{index}"].astype(float).sum((0, 1)) + file[f"bias{index}"]
-    assert engine.kernels.work["face_model"]["output"] == pytest.approx(pixel, abs=1e-3)
-    assert pixel[crops.FaceOutput.FACE] < 0
+def evened(crop):
+    """What kernels/contrast.py says it does, in plain numpy."""
+    light = crop.astype(float)
+    for _ in range(2):
+        for rows in (light, light[::-1]):
+            for y in range(1, len(rows)):
+                rows[y] += 0.75 * (rows[y - 1] - rows[y])
+        light = light.T
+    near, gloom = 0.9 * light + 0.1 * crop.mean(), 0.2 * crop.mean() + 4
+    ratio = (crop - near) / (crop + near + gloom)
+    return (ratio - ratio.mean()) / np.hypot(ratio.std(), crops.CONTRAST_FLOOR / (2 * crop.mean() + gloom))
+
+
+@pytest.mark.parametrize("model", ["eye", "face"])
+def test_the_network_kernel_computes_what_the_weights_say(picture, model):
+    kernels, file = started(picture).kernels, np.load(WEIGHTS / f"{model}.npz")
+    shape = (crops.EYE_HEIGHT, crops.EYE_WIDTH) if model == "eye" else (crops.FACE_SIDE, crops.FACE_SIDE)
+    crop = picture[80 : 80 + shape[0], 130 : 130 + shape[1]] + np.random.default_rng(0).uniform(0, 20, shape)
+    layer = evened(crop)[..., None]
+    for index, stride in enumerate(file["strides"]):
+        weights = file[f"weights{index}"].astype(float)
+        windows = sliding_window_view(np.maximum(layer, 0) if index else layer, weights.shape[:2], (0, 1))
+        layer = np.einsum("yxcij,ijcd->yxd", windows[::stride, ::stride], weights) + file[f"bias{index}"]
+    assert kernels.infer(f"{model}_model", crop) == pytest.approx(layer.ravel(), abs=2e-3)
+
+
+def test_weights_of_another_version_are_refused(tmp_path, monkeypatch):
+    np.savez(tmp_path / "eye.npz", **{**np.load(WEIGHTS / "eye.npz"), "version": 1})
+    monkeypatch.setattr(networks, "WEIGHTS", tmp_path)
+    with pytest.raises(EdgeTrackerError, match="another version"):
+        Engine(builtin_mesh(), 40, 42)
 
 
 def test_projection_follows_the_mesh_convention():
@@ -151,7 +176,7 @@ def test_nothing_outside_the_image_is_read(picture, place, height, width, second
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("objdump"), reason="reads x86 code with objdump")
-@pytest.mark.parametrize("name", ["convolve", "sample", "fetch", "linearise", "descend", "weigh", "learn"])
+@pytest.mark.parametrize("name", ["convolve", "sample", "fetch", "linearise", "descend", "learn"])
 def test_the_hot_loops_are_vectorised(name):
     listing = subprocess.run(["objdump", "-d", _compiled.__file__], capture_output=True, text=True, check=True).stdout
     bodies = [body for body in listing.split("\n\n") if f"{len(name)}{name}B" in body.partition("\n")[0]]

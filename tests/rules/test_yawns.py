@@ -78,12 +78,12 @@ def test_eyes_that_stay_shut_after_a_yawn_alarm():
     assert Timeline().play(2).shut(1.5, mouth_open=0.7).shut(1.4).alarms == approx([4.4], abs=0.2)
 
 
-def test_speech_is_no_yawn_and_holds_no_alarm():
+def test_speech_is_no_yawn_and_holds_no_alarm_once_it_stops():
     run = Timeline()
-    for lids in [0.9] * 100 + [0.1] * 10:
+    for lids in [0.9] * 100:
         run.play(0.15, lids=lids, mouth_open=run.random.uniform(0.1, 0.35))
     assert run.of("yawn") == []
-    assert run.alarms == approx([16], abs=0.1)
+    assert run.shut(1.5, mouth_open=0.2).alarms == approx([16], abs=0.1)
 
 
 def test_behind_a_mask_the_eyes_are_watched_and_no_yawn_is_invented():

@@ -7,6 +7,8 @@ import pytest
 from edge_tracker.simulator import Look, Person, Pose, lit
 from tests.tracking.scene import Scene, passing_lights
 
+SPREADS = ("pitch", "yaw", "roll", "brow_lower", "outer_brow_raise", "eyelid")
+
 
 def assert_alarms_on_time(scene):
     shut_at = scene.t
@@ -78,7 +80,7 @@ def test_shut_eyes_in_a_turned_head(detector, yaw):
     scene = Scene(detector).play(1).play(1, yaw=(0, yaw))
     scene.pose = Pose(yaw=yaw)
     scene.play(2)
-    assert scene.face.yaw == pytest.approx(yaw, rel=1 / 3)
+    assert scene.face.yaw == pytest.approx(yaw, abs=7)
     assert not scene.times("blink", "face_lost")
     assert_alarms_on_time(scene)
 
@@ -104,7 +106,7 @@ def test_a_wink_is_no_sleep():
 
 def test_a_blink_does_not_twitch_brows_or_pose():
     scene = Scene().play(3).blinks(3)
-    spread = {name: np.ptp([getattr(face, name) for face in scene.faces[90:]]) for name in scene.face._fields}
+    spread = {name: np.ptp([getattr(face, name) for face in scene.faces[90:]]) for name in SPREADS}
     assert max(spread["pitch"], spread["yaw"], spread["roll"]) < 3
     assert max(spread["brow_lower"], spread["outer_brow_raise"]) < 0.15
     assert spread["eyelid"] > 0.6

@@ -1,0 +1,40 @@
+"""Tracker 3: the iris. Its appearance is the glimpse of the eye model's last fix, and it has two parameters."""
+
+from edge_tracker.kernels.layout import GLIMPSE, GLIMPSE_HEIGHT, GLIMPSE_WIDTH
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Record, clamp, copy, dot, f32, kernel
+
+GLIMPSE_STEP = f32(0.05)  # sizes between a glimpse's pixels
+EYEBALL = f32(0.3)  # sizes that the iris seems to move for each radian
+IRIS_REACH = f32(3)  # glimpse pixels from the iris's centre, within which the picture moves with it
+DAMPING = f32(1.5)
+
+
+@kernel
+def fix_iris(eye: Record) -> None:
+    """Keep the glimpse, and its Jacobian: its gradient where the iris lies."""
+    seen = eye.fixed_glimpse
+    copy(eye.glimpse, seen, 0, GLIMPSE)
+    centre_x = HALF * f32(GLIMPSE_WIDTH - 1) + eye.fixed_yaw * EYEBALL / GLIMPSE_STEP
+    for row in range(1, GLIMPSE_HEIGHT - 1):
+        for column in range(1, GLIMPSE_WIDTH - 1):
+            i = row * GLIMPSE_WIDTH + column
+            within = clamp(IRIS_REACH - abs(f32(column) - centre_x), ZERO, ONE)
+            eye.iris_slopes[0, i] = within * HALF * (seen[i - 1] - seen[i + 1])
+            eye.iris_slopes[1, i] = within * HALF * (seen[i - GLIMPSE_WIDTH] - seen[i + GLIMPSE_WIDTH])
+
+
+@kernel
+def follow_iris(eye: Record) -> None:
+    """One damped Gauss-Newton step from the fix. A longer move changes the glimpse enough to bring a new fix."""
+    across, down = eye.iris_slopes[0], eye.iris_slopes[1]
+    a, b, c = (
+        dot(across, across, 0, GLIMPSE) + DAMPING,
+        dot(across, down, 0, GLIMPSE),
+        dot(down, down, 0, GLIMPSE) + DAMPING,
+    )
+    x = y = ZERO
+    for i in range(GLIMPSE):
+        change = eye.glimpse[i] - eye.fixed_glimpse[i]
+        x, y = x + across[i] * change, y + down[i] * change
+    scale = GLIMPSE_STEP / EYEBALL / (a * c - b * b)
+    eye.yaw, eye.pitch = eye.fixed_yaw + scale * (c * x - b * y), eye.fixed_pitch + scale * (a * y - b * x)

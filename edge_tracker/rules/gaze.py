@@ -1,0 +1,29 @@
+"""Where the person is looking, against where they usually do."""
+
+from edge_tracker.rules.observation import Gaze
+from edge_tracker.rules.usual_pose import UsualPose
+from edge_tracker.tracking.face_state import FaceState
+
+BLINK_S = 0.6  # for which the eyes are taken to stay where they were in the head, with no iris in view
+PITCH_BOUNDS = (-40.0, 45.0)  # of the usual gaze, which the head's do not allow for
+
+
+class Gazing:
+    """Head and eyes together while an iris shows, and otherwise the head alone."""
+
+    def __init__(self) -> None:
+        self.usual_head, self._usual = UsualPose(), UsualPose(PITCH_BOUNDS)
+        self._eyes, self._seen_t = Gaze(0.0, 0.0), float("-inf")
+
+    def look(self, t: float, face: FaceState) -> Gaze:
+        head = Gaze(*self.usual_head.offset(face.yaw, face.pitch))
+        if face.gaze_yaw is not None and face.gaze_pitch is not None and self._usual.glimpsed:
+            gaze = Gaze(*self._usual.offset(face.gaze_yaw, face.gaze_pitch))
+            self._eyes, self._seen_t = Gaze(gaze.yaw - head.yaw, gaze.pitch - head.pitch), t
+            return gaze
+        return Gaze(head.yaw + self._eyes.yaw, head.pitch + self._eyes.pitch) if t - self._seen_t < BLINK_S else head
+
+    def learn(self, face: FaceState, dt: float) -> None:
+        self.usual_head.learn(face.yaw, face.pitch, dt)
+        if face.gaze_yaw is not None and face.gaze_pitch is not None:
+            self._usual.learn(face.gaze_yaw, face.gaze_pitch, dt)

@@ -1,0 +1,36 @@
+"""Speech. Lids that leave no gap look the same in sleep and in a look down, but a sleeper does not talk."""
+
+from collections import deque
+
+from edge_tracker.rules.yawns import MOUTH_VISIBLE
+from edge_tracker.tracking.face_state import FaceState
+
+LEAST_MOVE, MOVE_SHARE = 0.045, 0.25  # of the lips, in eye distances; and as a share of their gap
+QUICKEST_S, SLOWEST_S = 0.05, 0.45  # for one move; noise is quicker, and breathing slower
+MOVES, WITHIN_S = 4, 1.8  # two syllables
+SETTLING_S = 0.3  # after the face model has had to lead, which makes the lips' gap jitter
+
+
+class Speech:
+    """Counts the lips' quick moves to and fro."""
+
+    def __init__(self) -> None:
+        self.spoke_t = float("-inf")  # when the lips last turned back in speech
+        self._moves: deque[float] = deque([float("-inf")] * MOVES, maxlen=MOVES)  # when each was noticed
+        self._way = 1.0  # opening, or -1 for closing
+        self._furthest = self._furthest_t = self._turned_t = 0.0
+        self._trusted_t = float("-inf")
+
+    def follow(self, t: float, face: FaceState) -> None:
+        gap = face.mouth_open
+        if not face.steady or face.mouth_visible < MOUTH_VISIBLE:
+            self._trusted_t = t + SETTLING_S
+        back = (self._furthest - gap) * self._way
+        if back <= 0 or t < self._trusted_t:
+            self._furthest, self._furthest_t = gap, t
+        elif back > LEAST_MOVE and back > MOVE_SHARE * gap:
+            if self._furthest_t - self._turned_t >= QUICKEST_S and t - self._furthest_t < SLOWEST_S:
+                self._moves.append(t)
+                if t - self._moves[0] < WITHIN_S:
+                    self.spoke_t = self._furthest_t
+            self._way, self._turned_t, self._furthest, self._furthest_t = -self._way, self._furthest_t, gap, t
