@@ -50,8 +50,9 @@ face:
 tracker:
   # Size of the shape-free patch. The large one costs more CPU.
   patch: 40x42
-  # Degrees that the picture's longer side spans. Tells a lean from a turn.
-  field_of_view_deg: 62.0
+  # Degrees that the picture's longer side spans. Tells a lean from a turn. Unset: the Pi camera
+  # module's own, else 62.
+  field_of_view_deg: null
   # A Candide-3 `.wfm` file to use in place of the built-in mesh.
   mesh: null
 
@@ -80,21 +81,23 @@ alerts:
   sleep_s: 3.0
   # Seconds of shut eyes before `unresponsive`.
   unresponsive_s: 6.0
-  # Count a head that drops out of view with closing eyes as shut eyes.
+  # Count a head that falls out of view with closing eyes as shut eyes.
   slump_enabled: true
   # Seconds for which the eyes may stay shut in a yawn with no alarm.
   yawn_hold_s: 4.5
   # Seconds for which the eyes may stay shut in a laugh with no alarm.
   laugh_hold_s: 2.0
+  # Seconds for which the lowered lids of somebody who is talking are a look down.
+  speech_hold_s: 12.0
   # Raise `unwatched`.
   unwatched_enabled: true
   # Seconds with no face, or no eyes, before `unwatched`.
   unwatched_s: 10.0
   # Raise `distracted`.
   distracted_enabled: true
-  # Degrees left or right of the usual pose that count as looking away.
+  # Degrees left or right of the usual gaze that count as looking away.
   distracted_yaw_deg: 30.0
-  # Degrees above or below the usual pose that count as looking away.
+  # Degrees above or below the usual gaze that count as looking away.
   distracted_pitch_deg: 22.0
   # Seconds of one look away before `distracted`.
   distracted_s: 3.0
