@@ -6,6 +6,7 @@ JSON, and calls the services that it is given on standard input.
 
 import asyncio
 import json
+import os
 import socket
 import sys
 from pathlib import Path
@@ -16,7 +17,7 @@ from homeassistant.setup import async_setup_component
 
 
 def say(name, value):
-    print(json.dumps([name, value]), flush=True)
+    os.write(1, json.dumps([name, value]).encode() + b"\n")  # in one piece, since several threads call this
 
 
 async def main(folder, port):

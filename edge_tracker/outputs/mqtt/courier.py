@@ -25,7 +25,8 @@ class Courier:
     def __init__(self, connection: Connection, topic: Topic, queue: Queue, longest_wait_s: float) -> None:
         self.trouble: BrokerError | None = None  # why messages are set aside, while any are
         self.due = math.inf
-        self.in_flight = self.answered = 0
+        self.in_flight: set[int] = set()
+        self.answered = False
         self._connection, self._topic, self._queue, self._longest_wait_s = connection, topic, queue, longest_wait_s
         self._aside: dict[int, float] = {}  # by seq, since when
 
@@ -34,15 +35,15 @@ class Courier:
         if self.trouble and time.monotonic() >= self.due:
             self._try_again(self.trouble)
         for seq, payload in self._queue.take(backlog):
-            self.in_flight += 1
+            self.in_flight.add(seq)
             self._connection.deliver(self._topic, payload, partial(self._answered, seq))
 
     def _answered(self, seq: int, trouble: BrokerError | None) -> None:
-        self.in_flight -= 1
-        self.answered += 1
+        self.in_flight.discard(seq)
+        self.answered = True
         if trouble is None:
             self._queue.settle(seq)
-            self._queue.put_back(self._aside)
+            self._queue.put_back(self._aside.keys() - self.in_flight)
             self._aside, self.trouble, self.due = {}, None, math.inf
         else:
             if self.trouble is None:
@@ -66,5 +67,5 @@ class Courier:
             return
         oldest = min(self._aside)
         self.due = now + min(max(now - self._aside[oldest], SHORTEST_WAIT_S), self._longest_wait_s)
-        if not in_doubt:
+        if not in_doubt and oldest not in self.in_flight:
             self._queue.put_back([oldest])
