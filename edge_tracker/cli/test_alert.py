@@ -48,7 +48,8 @@ def _tell(answer: Message) -> None:
     if broker is None:
         print("no broker is configured, so the daemon printed the test alert")
     elif answer["accepted"]:
-        print(f"{broker} accepted the test alert" + (f", but {faults['broker']}" if "broker" in faults else ""))
+        doubt = faults.get("subscribers") or faults.get("broker")
+        print(f"{broker} accepted the test alert" + (f", but {doubt}" if doubt else ""))
     else:
         raise EdgeTrackerError(f"the test alert waits in the outbox: {faults.get('broker', f'{broker} is slow')}")
     if "buzzer" in faults:

@@ -59,22 +59,6 @@ class Outbox:
         return len(self.alerts)
 
     @property
-    def limit(self) -> int:
-        return self.alerts.limit
-
-    @limit.setter
-    def limit(self, limit: int) -> None:
-        self.alerts.limit = limit
-
-    @property
-    def dropped(self) -> int:
-        return self.alerts.dropped
-
-    @property
-    def unheard(self) -> int:
-        return self.alerts.unheard
-
-    @property
     def disk_full(self) -> bool:
         """Whether alerts are being stored in the room that was reserved for them."""
         return self._store.disk_full
@@ -103,10 +87,10 @@ class Outbox:
         urgency = KINDS[str(payload["event_type"])].urgency
         row = Row(seq, urgency, msgspec.json.encode({**payload, "late": True}))
         with self._lock:
-            dropped = self.dropped
+            dropped = self.alerts.dropped
             receipt = self.alerts.add(row, while_fresh=msgspec.json.encode(payload))
-            if self.dropped != dropped:
-                self.set_note("dropped", self.dropped)
+            if self.alerts.dropped != dropped:
+                self.set_note("dropped", self.alerts.dropped)
         return receipt
 
     def finish(self, note: str, queue: Queue, payload: Payload) -> None:

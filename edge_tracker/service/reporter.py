@@ -98,6 +98,7 @@ class Reporter:
     def faults(self) -> dict[str, str]:
         found = {
             "broker": self.publisher.fault,
+            "subscribers": self.publisher.unheard,
             "outbox": self.outbox.fault or (DISK_FULL if self.outbox.disk_full else None),
             "history": self.archive.history.fault,
             "buzzer": self.buzzer.fault,
@@ -106,7 +107,7 @@ class Reporter:
 
     def reconfigure(self, config: Config, endpoint: Endpoint | None, alarm: str | None) -> None:
         self._config = config
-        self.outbox.limit = config.mqtt.outbox_limit
+        self.outbox.alerts.limit = config.mqtt.outbox_limit
         self.publisher.switch(endpoint)
         self.archive.reconfigure(config)
         self.recorder.reconfigure(config)

@@ -83,7 +83,7 @@ def test_evidence_crowds_out_only_its_own_kind(run, monkeypatch):
         box.add(1, {"event_type": "test"})
         for _ in range(20):
             drive.doze()
-    assert (len(box), len(box.evidence), box.dropped) == (1, 5, 0)
+    assert (len(box), len(box.evidence), box.alerts.dropped) == (1, 5, 0)
 
 
 def test_on_a_full_disk_the_reserve_takes_alerts_alone(disk):

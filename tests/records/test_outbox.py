@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 
 import pytest
-from edge_tracker.service.alarm import Alarm
+from edge_tracker.service.unfinished import Running
 
 from edge_tracker.records import outbox, store
 from edge_tracker.records.outbox import Outbox
@@ -68,7 +68,7 @@ def test_a_full_outbox_drops_the_oldest_of_the_least_urgent(reopen):
     add(reopen(limit=3), "microsleep", "drowsy", "test", "distracted", "sleep")
     box = reopen()
     assert [name for name, _ in taken(box)] == ["microsleep", "distracted", "sleep"]
-    assert box.dropped == 2
+    assert box.alerts.dropped == 2
 
 
 def test_seq_rises_across_restarts_when_the_clock_goes_back_or_the_file_is_lost(reopen, tmp_path, monkeypatch):
@@ -141,15 +141,17 @@ FORMAT_1 = """
 """
 
 
-def test_format_1_opens_whole(reopen, tmp_path):
+def test_format_1_opens_whole_and_is_migrated(reopen, tmp_path):
     """Devices hold files like this, so it is never edited: a new format gets a migration and a sample of its own."""
     with closing(sqlite3.connect(tmp_path / "outbox.sqlite3")) as database:
         database.executescript(FORMAT_1)
     box = reopen()
     assert taken(box) == [("sleep", True)]
-    assert (box.dropped, box.note("camera_lost", str)) == (3, "frozen")
+    assert (box.alerts.dropped, box.note("camera_lost", str)) == (3, "frozen")
     assert box.next_seq() >= 9000000000000
-    assert (Alarm(box).id, Alarm(box).running.shut_until_now_s()) == ("a", 3)
+    assert box.note("alarm", Running) == Running("b", 5.0, "a", "sleep", 3.0)
+    add(box, "drowsy")
+    assert (reopen().note("format", int), len(reopen())) == (2, 2)
 
 
 def test_a_newer_format_is_left_untouched(reopen, tmp_path):

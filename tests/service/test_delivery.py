@@ -7,12 +7,8 @@ from itertools import pairwise
 import pytest
 
 from edge_tracker.cli.main import main
-from edge_tracker.config.loading import load_config
 from edge_tracker.outputs.mqtt import courier, probe, topics
-from edge_tracker.outputs.mqtt.endpoint import Endpoint
-from edge_tracker.outputs.mqtt.publisher import Publisher
 from edge_tracker.outputs.mqtt.retention import Retention
-from edge_tracker.records.outbox import Outbox
 from tests.broker import Broker, until
 from tests.service.scripted import OPEN, SHUT
 
@@ -37,7 +33,8 @@ def command(name, broker, *settings):
 
 
 def fault(daemon):
-    return daemon.reporter.faults().get("broker", "")
+    faults = daemon.reporter.faults()
+    return faults.get("broker", "") + faults.get("subscribers", "")
 
 
 def test_the_backlog_waits_for_a_subscriber_that_comes_back_after_the_daemon(start, broker, camera):
@@ -47,7 +44,7 @@ def test_the_backlog_waits_for_a_subscriber_that_comes_back_after_the_daemon(sta
     until(lambda: len(daemon.reporter.outbox) >= 3)
     broker.start()
     watching = broker.listen("edge-tracker/+/health")
-    until(lambda: any("no subscriber" in health["faults"].get("broker", "") for health in watching.on("health")))
+    until(lambda: any("subscribers" in health["faults"] for health in watching.on("health")))
     heard = broker.listen(lasting=False)
     heard.wait("alert", event_type="unresponsive")
     steps = [alert["event_type"] for alert in heard.on("alert", late=True) if "alarm_id" in alert]
@@ -71,7 +68,7 @@ def test_an_alert_that_nobody_ever_hears_is_given_up_and_counted(start, monkeypa
     daemon = start()
     daemon.post(daemon.test_alert)
     until(lambda: "no subscriber" in fault(daemon))
-    until(lambda: daemon.reporter.outbox.unheard == 1 and not fault(daemon))
+    until(lambda: daemon.reporter.outbox.alerts.unheard == 1 and not fault(daemon))
     assert not daemon.reporter.outbox
 
 
@@ -170,17 +167,13 @@ def test_after_a_crash_the_state_comes_back(spawn, start, broker, camera, heard)
 
 
 @pytest.mark.parametrize("protocol", ["5", "3.1.1"])
-def test_the_vehicle_topic_is_heard_but_not_what_lay_on_it(broker, heard, protocol):
-    path, readings = "edge-tracker/cab-7/vehicle", []
-    config = load_config(
-        None, ["device_id=cab-7", *broker.settings, f"mqtt.protocol={protocol}", "vehicle.source=mqtt"]
-    )
-    heard.publish(path, b"parked last night", retain=True)
-    probe.listen(config, topics.VEHICLE, readings.append, 0.2)
-    outbox = Outbox(config.state_dir, 10)
-    publisher = Publisher(outbox, Endpoint(config), print, readings.append)
-    until(lambda: heard.on("availability"))
-    heard.publish(path, b"moving")
-    assert until(lambda: readings) == [b"moving"]
-    publisher.close(10)
-    outbox.close(10)
+def test_the_vehicle_topic_is_heard_but_not_what_lay_on_it(start, broker, heard, protocol):
+    path, settings = "edge-tracker/cab-7/vehicle", [f"mqtt.protocol={protocol}", "vehicle.source=mqtt"]
+    heard.publish(path, '{"speed_kmh": 0}', retain=True)
+    daemon, readings = start(*settings), []
+    probe.listen(daemon.config, topics.VEHICLE, readings.append, 0.2)
+    heard.wait("state", level="awake")
+    heard.wait("health")
+    assert not readings and not heard.on("state", reasons=["parked"])
+    heard.publish(path, '{"speed_kmh": 0}')
+    heard.wait("state", reasons=["parked"])

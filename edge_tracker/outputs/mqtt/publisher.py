@@ -62,6 +62,12 @@ class Publisher:
             return f"{self.endpoint} keeps dropping us: another device has this device_id, or a topic is forbidden"
         return session.fault if session else self._failure if self.endpoint else None
 
+    @property
+    def unheard(self) -> str | None:
+        """Says so while alerts wait for a subscriber."""
+        session = self._session
+        return session.unheard if session else None
+
     def switch(self, endpoint: Endpoint | None) -> None:
         """Use this broker from now on, or none. The connection is kept if nothing about it has changed."""
         if endpoint and not endpoint.same_session(self.endpoint):

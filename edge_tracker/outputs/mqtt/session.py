@@ -81,16 +81,19 @@ class Session:
 
     @property
     def fault(self) -> str | None:
-        if trouble := self._alerts.trouble:
-            return str(trouble)
-        troubles = [courier.trouble for courier in self._reports.values()]
+        troubles = [courier.trouble for courier in (self._alerts, *self._reports.values())]
         faults = [str(trouble) for trouble in troubles if trouble and trouble.cause != "unheard"]
         faults += [
             f"{self._connection.endpoint} hangs up on `{topic.name}`: check its access rules and its limit of size"
             for topic, (times, _) in dict(self._desk.rests).items()
             if times > 1 and topic in self._reports
         ]
-        return next(iter([*dict(self._denials).values(), *faults]), None)
+        return next(iter([*faults, *dict(self._denials).values()]), None)
+
+    @property
+    def unheard(self) -> str | None:
+        trouble = self._alerts.trouble
+        return str(trouble) if trouble and trouble.cause == "unheard" else None
 
     def exchange(self) -> float:
         """Send whatever is due, most urgent first. Returns when to come back, if nothing happens before."""
