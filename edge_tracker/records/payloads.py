@@ -11,7 +11,7 @@ from edge_tracker.rules.result import Result, Status
 SCHEMA = 1
 DECIMALS = 3
 POSE_AND_ACTIONS = (
-    *("pitch", "yaw", "roll", "x", "y", "size", "confidence"),
+    *("pitch", "yaw", "roll", "x", "y", "size", "confidence", "gaze_yaw", "gaze_pitch"),
     *("jaw_drop", "lip_stretch", "lip_corner_depress", "upper_lip_raise", "brow_lower", "outer_brow_raise", "eyelid"),
 )
 

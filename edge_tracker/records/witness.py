@@ -52,8 +52,7 @@ class Witness:
     def sample(self, result: Result, frame: Frame | None) -> None:
         t, face, openness = result.t, result.face, result.status.openness
         if face:
-            gaze_pitch, gaze_yaw = getattr(face, "gaze_pitch", None), getattr(face, "gaze_yaw", None)
-            self._samples.append((t, openness, face.pitch, face.yaw, gaze_pitch, gaze_yaw))
+            self._samples.append((t, openness, face.pitch, face.yaw, face.gaze_pitch, face.gaze_yaw))
         else:
             self._samples.append((t, openness, None, None, None, None))
         if self._photographer and t >= self._look_at:

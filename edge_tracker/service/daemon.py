@@ -24,6 +24,7 @@ from edge_tracker.service.feed import Feed
 from edge_tracker.service.follower import Follower
 from edge_tracker.service.heartbeat import Heartbeat
 from edge_tracker.service.reporter import Reporter, endpoint_of
+from edge_tracker.service.seat_memory import SeatMemory
 from edge_tracker.service.systemd import Notifier
 from edge_tracker.service.timer import Timer
 from edge_tracker.service.unfinished import REFRESH_S
@@ -64,6 +65,9 @@ class Daemon:
             self.reporter = parts.enter_context(
                 closing(Reporter(config, self._post_command, on_press, self._hear_vehicle))
             )
+            self._seat_memory = SeatMemory(self.watcher.tracker.seat, self.reporter.outbox)
+            self._seat_memory.look_through(self._feed.source, config)
+            parts.callback(self._seat_memory.store)
             self.close = parts.pop_all().close
         now = clock()
         self.heartbeat = Heartbeat(self._feed, self.watcher, self.reporter, self._notifier, self._faults, now)
@@ -195,6 +199,7 @@ class Daemon:
             self.resume()
         if self._camera_care.fires(now, CAMERA_CARE_S):
             self._care_for_camera()
+            self._seat_memory.attend(now)
         if self._refresh.fires(now, REFRESH_S) and self.status().level in ("asleep", "drowsy"):
             self.reporter.keep(self._monitor.save())
         due = min(self.heartbeat.beat(now, self._monitor.result), self._camera_care.due)
@@ -208,6 +213,7 @@ class Daemon:
         source = self._feed.source
         if source.stuck:
             raise CameraError(f"{source.name} has hung, and only a restart can free it")
+        self.watcher.tracker.camera_field_of_view_deg = source.field_of_view_deg
         if face := self._monitor.result.face:
             source.steer_exposure(face.x, face.y, face.size)
 
@@ -242,6 +248,7 @@ class Daemon:
         except (EdgeTrackerError, OSError):
             self.watcher.reconfigure(before)
             raise
+        self._seat_memory.look_through(self._feed.source, config)
         reopen = config.vehicle != before.vehicle
         if reopen:
             self.vehicle.close()  # first, because the buzzer may be taking its pin

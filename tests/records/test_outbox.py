@@ -7,10 +7,10 @@ import time
 from contextlib import closing
 
 import pytest
-from edge_tracker.service.unfinished import Running
 
 from edge_tracker.records import outbox, store
 from edge_tracker.records.outbox import Outbox
+from edge_tracker.service.unfinished import Running
 from tests.broker import until
 
 

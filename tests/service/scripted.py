@@ -12,7 +12,6 @@ import threading
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from edge_tracker.cli import main as cli
 from edge_tracker.frame import Frame
 from edge_tracker.service import feed
 from edge_tracker.service.local_server import LocalServer
+from edge_tracker.tracking.seat import Seat
 from tests.rules.timeline import AWAKE
 
 FPS = 30
@@ -34,7 +34,7 @@ class Tracker:
     detector_name = "yunet"
 
     def __init__(self, *_):
-        self.seat = SimpleNamespace()
+        self.seat, self.camera_field_of_view_deg = Seat(), None
 
     def track(self, frame):
         return FACES[frame.image[0, 0]]
@@ -48,6 +48,7 @@ class Camera:
 
     name = "scripted"
     dropped = 0
+    field_of_view_deg = None
 
     def __init__(self, speed=10, script=None, seconds=float("inf")):
         self.speed, self.script, self.seconds = speed, script, seconds

@@ -10,7 +10,7 @@ from tests.broker import HOST, until
 from tests.service.scripted import ABSENT, OPEN, SHUT
 
 ROOT = Path(__file__).parents[2]
-NULL_HERE = ("temperature_c", "undervoltage", "blink_duration_s", "distance_km")
+NULL_HERE = ("temperature_c", "undervoltage", "blink_duration_s", "distance_km", "gaze_yaw", "gaze_pitch")
 
 
 def examples():

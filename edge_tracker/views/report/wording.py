@@ -42,6 +42,7 @@ REASONS = {
     "no_face": "No face in view",
     "eyes_hidden": "Eyes hidden, as by sunglasses",
     "eyes_not_seen_open": "Eyes not yet seen open",
+    "eyes_unclear": "Unclear whether the eyes were open",
     "several_faces": "Unclear whom to watch",
     "no_sign_of_life": "Face never moved or blinked",
     "too_few_frames": "Camera too slow",
