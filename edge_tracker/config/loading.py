@@ -91,7 +91,7 @@ def _build(section: type[AnySection], prefix: str, entries: Entries) -> AnySecti
             given[name] = entries.values[prefix + name]
     built = section(**given)
     for conflict in built.conflicts():
-        _report(Conflict(*conflict), prefix, entries)
+        _report(conflict, prefix, entries)
     return built
 
 

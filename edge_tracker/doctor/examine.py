@@ -32,7 +32,7 @@ def examine(config: Config) -> Iterator[Finding]:
     else:
         yield Finding("service", "ok", "running, so the pictures are its own")
         for part, fault in health["faults"].items():
-            if part not in ("camera", "vehicle"):  # these have checks of their own
+            if part not in ("camera", "vehicle", "subscribers"):  # these have checks of their own
                 yield Finding("service", "fail", f"{part}: {fault}")
     yield from _vision(config, health)
     yield check_broker(config)
