@@ -30,7 +30,7 @@ def ordeal(folder, alerts, seed, disk=None):
     that is full from the second life on.
     """
     chance, state_dir, log = random.Random(seed), (disk.path if disk else folder) / "state", folder / "daemon.log"
-    stored, stops_s, kills_at, lives = set(), [], [], Counter()
+    stored, stops_s, kills, lives = set(), [], [], Counter()
     log.touch()
 
     def logged(start):
@@ -81,7 +81,7 @@ def ordeal(folder, alerts, seed, disk=None):
                 if gentle:
                     stops_s.append(time.monotonic() - asked)
                 else:
-                    kills_at.append(time.monotonic())
+                    kills.append((asked, time.monotonic()))
                 stored |= stored_ids(state_dir)
 
         with spawned("absent", settings, speed=0.1, stderr=subprocess.DEVNULL):
@@ -93,7 +93,7 @@ def ordeal(folder, alerts, seed, disk=None):
     numbers = {alert["seq"] for alert in heard}
     lost_at = [float(at) for _, seq, at in logged("raised") if int(seq) not in numbers]
     # An alert is lost only if a kill comes before its write has finished.
-    ages_s = [min((kill - at for kill in kills_at if kill > at), default=math.inf) for at in lost_at]
+    ages_s = [min((max(sent - at, 0) for sent, dead in kills if dead > at), default=math.inf) for at in lost_at]
     waits = [float(line[-1]) for line in logged("longest wait")]
     return {
         **lives,
