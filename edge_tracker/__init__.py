@@ -18,5 +18,5 @@ else:
 
 
 __all__ = ["Watcher", "analyze"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _HOMES = {"Watcher": "edge_tracker.watcher", "analyze": "edge_tracker.analysis"}

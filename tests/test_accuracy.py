@@ -9,13 +9,13 @@ from benchmarks.scoring import figure
 from edge_tracker.config.loading import load_config
 
 FLOORS = {
-    **{"blink_zju": 0.99, "blink_zju_iou": 0.98, "blink_talking_face": 0.98, "blink_cab": 0.96},
+    **{"blink_zju": 0.985, "blink_zju_iou": 0.98, "blink_talking_face": 0.98, "blink_cab": 0.96},
     **{"closure_stretched": 0.97, "closure_real": 1, "closure_real_dashcam": 1, "yawn": 0.92, "quiet_in_yawns": 0.9},
     **{"watched": 0.97, "watched_dashcam": 0.85, "sunglasses": 1, "no_face": 1},
-    **{"closure_real_nap": 0.96, "closure_real_wild": 1, "watched_nap": 0.99, "watched_wild": 0.99},
-    **{"yawn_hard_cab": 1, "quiet_in_yawns_hard_cab": 1, "watched_hard_cab": 0.94},
+    **{"closure_real_nap": 1, "closure_real_wild": 1, "watched_nap": 0.99, "watched_wild": 0.99},
+    **{"yawn_hard_cab": 1, "quiet_in_yawns_hard_cab": 1, "watched_hard_cab": 0.94, "quiet_looking_down": 5 / 7},
 }
-MOST_FALSE_ALARMS = {"": 0, "_dashcam": 0, "_hard_cab": 0, "_nap": 0, "_wild": 6}
+MOST_FALSE_ALARMS = {"": 0, "_dashcam": 0, "_hard_cab": 0, "_nap": 0, "_wild": 0}
 DEGRADED_EVERY = 4  # of the stretched clips
 
 

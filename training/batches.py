@@ -50,7 +50,8 @@ def batches(model: str, folder: Path, mrl_file: Path, rng: np.random.Generator) 
         + narrow
         + shut * np.where(sources["fairface"], 5, 3)
     )
-    eyes = mixed(emphasis, fairface=0.54, clips=0.32, pointing=0.08, simulated=0.06)
+    emphasis *= 1 + (labels["pitch"] < -0.25)  # a sleeper's head often lies back
+    eyes = mixed(emphasis, fairface=0.48, clips=0.32, pointing=0.1, simulated=0.1)
     plain = known & ~labels["sunglasses"]
     donors = mixed(plain * (emphasis + 3 * emphasis * shut), fairface=0.55, clips=0.45)
     mrl = dict(np.load(mrl_file))

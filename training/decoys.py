@@ -12,7 +12,6 @@ from edge_tracker.config.tracking import Face
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.simulator import background, noisy
 from edge_tracker.tracking import networks
-from edge_tracker.tracking.detectors import YuNet
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.finder import open_finder
 from edge_tracker.tracking.sighting import Sighting
@@ -20,11 +19,10 @@ from training.chips import SCALE, SIDE, cut, to_chip
 
 TRIES, ROOMS = 10, 400
 FOOLED, TRUE_FACE = 0.2, 0.9995  # the few faces that YuNet missed in the scenery score higher than any decoy
-FAINT_FACE = 0.3
 
 
 def main(weights: Path, yunet: str, folder: Path) -> None:
-    networks.WEIGHTS, YuNet.LEAST_SCORE = weights, FAINT_FACE
+    networks.WEIGHTS = weights
     engine, finder, rng = Engine(builtin_mesh(), 40, 42), open_finder(Face(model=yunet)), np.random.default_rng(0)
     rooms = [noisy(background(SIDE, SIDE, seed), rng) for seed in range(1, ROOMS)]
     decoys = []

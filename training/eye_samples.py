@@ -15,7 +15,7 @@ MRL_SCALE, MRL_X, MRL_Y = 41.0, 15.5, 16.5  # an MRL picture's pixels to a size,
 OUTPUTS = len(Eye)
 # Shares of the samples.
 INFRARED, CLOSED, NARROWED, GRAFTED = 0.1, 0.17, 0.14, 0.16
-ASTRAY, SCENERY, COVERED, DARK_LENSES = 0.035, 0.05, 0.115, 0.125  # running totals
+ASTRAY, SCENERY, COVERED, DARK_LENSES = 0.035, 0.05, 0.115, 0.145  # running totals
 
 
 @compiled
@@ -69,8 +69,10 @@ def eye_sample(chip, label, donor_chip, donor, mrl, mrl_open, scenery, noise, ou
     if random() < 0.15:  # seen from the side
         x = (eye_x + off_x + (x - eye_x - off_x) * uniform(1, 1.3)).astype(np.float32)
         off_x = np.nan
+    arch = uniform(0.2, 1.0) if random() < 0.25 else 0.0  # seen from below, a shut lid's line curves upward
     ripple = np.float32(0.007) * waves(x, y, 6.0)
     from_x, from_y = x + ripple, (y + ripple[::-1] + uniform(-0.25, 0.3) * np.minimum(y + 0.12, 0)).astype(np.float32)
+    from_y -= np.float32(arch) * np.minimum((x - np.float32(eye_x)) ** 2 - np.float32(0.04), np.float32(0.05))
     if infrared:
         crop = np.empty(x.size, np.float32)
         for i in range(x.size):

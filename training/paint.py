@@ -61,7 +61,7 @@ def spectacles(crop, x, y, eye_x, yaw, pixel, dark, scenery):
     from_middle = np.abs(x - shift)
     lens = oval(from_middle, y, eye_x * 1.05, drop * (0.6 if dark else 1.0), width, height, squareness)
     if dark:
-        mirror = uniform(0.3, 1.0) if random() < 0.3 else uniform(0, 0.15)
+        mirror = uniform(0.2, 1.0) if random() < 0.6 else uniform(0, 0.15)
         fill(crop, lens, pixel, scenery * mirror + uniform(0, 0.25) * crop.mean(), uniform(0.95, 1.0))
     elif random() < 0.4:
         fill(crop, lens, pixel, scenery, uniform(0.05, 0.3) * strength)

@@ -1,22 +1,22 @@
 #!/usr/bin/env bash
 # Trains both models from seeds, one on each of two cores. docs/model-card.md says what it needs.
 #
-# usage: training/recipe.sh CLIPS MRL.npz YUNET.onnx TEACHER_PYTHON WORK [--bfloat16]
-#
-# Each stage goes on from the last with more people. WORK/kept-out has the test models, and WORK/nobody those to ship.
+# usage: training/recipe.sh CLIPS FACES MRL.npz YUNET.onnx MEDIAPIPE_PYTHON WORK
 set -euo pipefail
-clips=$1 mrl=$2 yunet=$3 teacher=$4 work=$5
-options=("${@:6}")
+clips=$1 faces=$2 mrl=$3 yunet=$4 mediapipe=$5 work=$6
 
-"$teacher" training/teacher.py "$clips" "$work/marks" "$yunet"
+"$mediapipe" training/landmarks.py "$clips" "$faces" "$work/marks" "$yunet"
+python -m training.teacher "$faces" "$work/marks" "$work"
 python -m training.chips "$clips" "$work/marks" "$yunet" "$work/chips"
+python -m training.photographs "$faces" "$work/marks" "$work/teacher.npz" "$yunet" "$work/chips"
 python -m training.simulated "$work/chips"
 
-stage() { # without whom, the eye model's steps, the face model's steps, the seed, the stage before
-    local model steps=("$2" "$3") jobs=()
+stage() { # its number, its pace, the eye model's steps, the face model's steps
+    local model steps=("$3" "$4") jobs=() start=()
     for model in eye face; do
-        python -m training.train "$model" "$work/chips" "$mrl" "$work/$1/$model.npz" --without "$1" \
-            --steps "${steps[${#jobs[@]}]}" --seed "$4" ${5:+--start "$work/$5/$model.pt"} "${options[@]}" &
+        (($1 == 0)) || start=(--start "$work/$(($1 - 1))/$model.pt")
+        python -m training.train "$model" "$work/chips" "$mrl" "$work/$1/$model.npz" \
+            --steps "${steps[${#jobs[@]}]}" --seed "$1" --pace "$2" "${start[@]}" &
         jobs+=($!)
     done
     wait "${jobs[0]}"
@@ -24,8 +24,8 @@ stage() { # without whom, the eye model's steps, the face model's steps, the see
 }
 
 rm -f "$work/chips/scenery-decoys.npy"
-stage both 80000 30000 0
-python -m training.decoys "$work/both" "$yunet" "$work/chips"
-stage kept-out 80000 26000 1 both
-stage nobody 50000 17000 2 kept-out
-cp "$work"/nobody/{eye,face}.npz edge_tracker/tracking/weights/
+stage 0 1 9000 9000
+python -m training.decoys "$work/0" "$yunet" "$work/chips"
+stage 1 0.8 32000 5000
+stage 2 0.4 21000 11000
+cp "$work"/2/{eye,face}.npz edge_tracker/tracking/weights/

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_tracker.kernels.crops import FACE_DROP
+from edge_tracker.kernels.crops import EYE_GAIN, FACE_DROP
 from edge_tracker.mesh.builtin import builtin_mesh, vertex
 from edge_tracker.mesh.model import ACTIONS, ORDINARY_LID
 from edge_tracker.simulator import Look, Person, Pose, background
@@ -47,7 +47,7 @@ def sample(person: Person, pose: Pose, room: np.ndarray) -> Sample:
     label["mouth_open"], label["seam"] = np.linalg.norm(face[seam[1]] - face[seam[0]]), turned[seam, :2].mean(0)
     label["brow_y"], label["nose_y"] = face[vertex("brow", 1), 1], face[vertex("nose_tip"), 1]
     label["mouth_x"], label["mouth_y"] = face[vertex("mouth_corner", 1), :2]
-    label["gaze"], label["lids"] = np.radians(pose.eye_angles()), np.nan
+    label["gaze"], label["lids"] = np.radians(pose.eye_angles()) / EYE_GAIN, np.nan
     label["yawn"] = 1 if pose.jaw_drop > 0.7 else 0 if pose.jaw_drop < 0.35 else np.nan
     openness = pose.eyelid / ORDINARY_LID
     label["shut"] = np.clip((SURELY_OPEN - openness) / (SURELY_OPEN - SURELY_SHUT), 0, 1)

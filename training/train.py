@@ -32,8 +32,8 @@ LAYERS = {
 # For each output: its weight in the loss, and the error past which the loss grows only linearly (None for a chance).
 LOSSES: dict[str, dict[int, tuple[float, float | None]]] = {
     "eye": {
-        **{Eye.SHUT: (2, None), Eye.APERTURE: (2, 0.1), Eye.VISIBLE: (1, None), Eye.X: (3, 0.03), Eye.Y: (4, 0.03)},
-        **{Eye.GAZE_YAW: (1.5, 0.08), Eye.GAZE_PITCH: (1.2, 0.08)},
+        **{Eye.SHUT: (2, None), Eye.APERTURE: (3, 0.1), Eye.VISIBLE: (1, None), Eye.X: (3, 0.03), Eye.Y: (4, 0.03)},
+        **{Eye.GAZE_YAW: (2.5, 0.08), Eye.GAZE_PITCH: (3, 0.08)},
     },
     "face": {
         **dict.fromkeys((Face.X, Face.Y, Face.LOG_SIZE, Face.ROLL), (3, 0.03)),

@@ -9,8 +9,14 @@ from edge_tracker.errors import ConfigError
 from edge_tracker.vehicle.recorded import RecordedVehicle
 
 
+def _file(text: str) -> Path:
+    if "://" in text:  # and the message must not repeat it, because it may hold a password
+        raise argparse.ArgumentTypeError("replay reads files; for a network camera, use `run` with camera.source")
+    return Path(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a video, or a folder to search for them")
+    parser.add_argument("paths", nargs="+", type=_file, metavar="PATH", help="a video, or a folder to search for them")
     add_output_arguments(parser)
     parser.add_argument("--vehicle", type=Path, metavar="CSV", help="columns t, speed_kmh and optionally reverse")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write each video's events and frames in this folder")

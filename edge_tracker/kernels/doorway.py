@@ -59,6 +59,10 @@ class Kernels:
         """Fill the patch's values and Jacobian under `work["q"]`."""
         _compiled.linearise(self._memory, _checked(image))
 
+    def portray(self) -> None:
+        """Fill the patch's values from the last frame, under the anchored state."""
+        _compiled.portray(self._memory)
+
     def infer(self, model: Literal["eye_model", "face_model"], crop: NDArray[np.float64]) -> NDArray[np.float32]:
         """Run one network on a crop of grey levels, which must be of the size that it reads."""
         net, (height, width) = self.work[model], crop.shape

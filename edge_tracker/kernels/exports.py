@@ -48,6 +48,11 @@ def linearise(work: Array, image: Array) -> None:
     warp.linearise(work[0], work[0].q)
 
 
+@compiler.export("portray", types.void(WORK))
+def portray(work: Array) -> None:
+    warp.sample(work[0], work[0].anchored, 0, work[0].patch.count)
+
+
 @compiler.export("infer", types.void(WORK, types.boolean, types.int64, types.int64))
 def infer(work: Array, eye: bool, width: int, height: int) -> None:
     network.infer(work[0].eye_model if eye else work[0].face_model, width, height)

@@ -15,8 +15,8 @@ from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, c
 from edge_tracker.kernels.view import crop, reduce
 from edge_tracker.kernels.warp import project
 
-CHANGED = f32(0.04)  # mean squared difference of two glimpses of unit variance
-OLDEST_S = f32(0.29)
+CHANGED = f32(0.06)  # mean squared difference of two glimpses of unit variance
+OLDEST_S, LOW_OLDEST_S, WIDE_OPEN = f32(0.59), f32(0.29), f32(0.5)  # an alarm may hang on eyes that are less open
 APERTURE_ERROR = f32(0.09)  # as a share of it
 LID_CARRY, LEAST_CARRY, MOST_CARRY = f32(0.6), f32(0.03), f32(0.15)  # the last is a share of the openness
 WORTH_WATCHING = f32(0.25)
@@ -36,16 +36,12 @@ def mesh_eye(work: Record, q: Array, side: int) -> tuple[Real, Real]:
 
 
 @kernel
-def glimpse(work: Record, eye: Record) -> Real:
-    """Take a new one, and give how far it is from that of the last fix."""
+def glimpse(work: Record, eye: Record) -> None:
     now, q = eye.glimpse, work.anchored
     crop(work.wide, work.taps, eye.x, eye.y, GLIMPSE_STEP * q[SIZE], q[ROLL], GLIMPSE_WIDTH, GLIMPSE_HEIGHT, False, now)
     mean, gain = levels(now, 0, GLIMPSE, f32(CONTRAST_FLOOR))
-    change = ZERO
     for i in range(GLIMPSE):
         now[i] = (now[i] - mean) * gain
-        change += (now[i] - eye.fixed_glimpse[i]) * (now[i] - eye.fixed_glimpse[i])
-    return change / f32(GLIMPSE)
 
 
 @kernel
@@ -87,16 +83,16 @@ def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real
     eye.x = clamp(eye.x + to_x - from_x, home_x - leash, home_x + leash)
     eye.y = clamp(eye.y + to_y - from_y, home_y - leash, home_y + leash)
     eye.age_s += seconds
-    changed = glimpse(work, eye) > CHANGED
-    if eye.age_s >= OLDEST_S or (changed and exposed(work, side) > WORTH_WATCHING):
+    glimpse(work, eye)
+    changed = follow_iris(eye) > CHANGED and exposed(work, side) > WORTH_WATCHING
+    if changed or eye.age_s >= (OLDEST_S if eye.fixed_openness > WIDE_OPEN else LOW_OLDEST_S):
         if read_eye(work, image, eye, side) > OFF_CENTRE:
             read_eye(work, image, eye, side)
         glimpse(work, eye)
         fix_iris(eye)
-        eye.age_s, eye.fixed_lid = ZERO, work.q[LID]
+        eye.age_s, eye.fixed_lid, eye.yaw, eye.pitch = ZERO, work.q[LID], eye.fixed_yaw, eye.fixed_pitch
     reach = LEAST_CARRY + MOST_CARRY * eye.fixed_openness
     eye.openness = max(eye.fixed_openness + clamp(LID_CARRY * (work.q[LID] - eye.fixed_lid), -reach, reach), ZERO)
-    follow_iris(eye)
 
 
 @kernel

@@ -13,9 +13,9 @@ VIEW_REACH, VIEW_DROP = f32(1.55), f32(0.55)  # sizes: the view's half side, and
 MOST_ZOOM = f32(0.5)
 # Differences of pitch, yaw, roll, x, y, size (the last three in sizes) and jaw that count as one unit of drift.
 TOLERANCE = np.array([0.25, 0.25, 0.16, 0.16, 0.16, 0.16, 0.3], np.float32)
-MEMORY_S = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 0.4, 0.04], np.float32)
-STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.29), f32(0.12), f32(0.06)  # until the next reading
-SURE = f32(0.9)
+MEMORY_S = np.array([0.45, 0.3, 0.3, 0.3, 0.3, 0.4, 0.015], np.float32)
+STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.39), f32(0.12), f32(0.06)  # until the next reading
+SURE, GAPING = f32(0.9), f32(0.4)  # a jaw so low may be a yawn's, which only the face model can tell
 COVER_MEMORY_S = f32(0.2)
 
 
@@ -88,5 +88,6 @@ def anchor_face(work: Record, longest_memory_s: Real) -> Real:
             )
         note_chances(work, share(work.face_age_s, COVER_MEMORY_S))
     work.face_age_s = ZERO
-    work.face_due_s = DOUBTFUL_S if work.confidence < SURE or slip > ONE else MOVING_S if slip > HALF else STEADY_S
+    moving = slip > HALF or anchored[JAW] > GAPING
+    work.face_due_s = DOUBTFUL_S if work.confidence < SURE or slip > ONE else MOVING_S if moving else STEADY_S
     return pose_slip

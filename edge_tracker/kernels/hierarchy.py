@@ -13,17 +13,20 @@ from edge_tracker.kernels.warp import linearise, sample
 from edge_tracker.mesh import model
 
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
-JACOBIAN_S = f32(0.09)  # it is of the shape-free patch, which changes little however the head moves
+LEARNING_S, FIRST_FRAMES = f32(0.09), f32(10)  # the next frame teaches little more, once a model has seen so many
+JACOBIAN_S = f32(0.16)  # it is of the shape-free patch, which changes little however the head moves
 VELOCITY_GAIN, VELOCITY_MEMORY_S = f32(0.7), f32(0.02)
 ORDINARY_LID = f32(model.ORDINARY_LID)
 LID_LEASH = f32(0.3)  # how far the lid search is believed against the eye model
 MISFIT_MEMORY_S = f32(0.5)
 SURPRISE = f32(2.5)  # times the usual misfit, at which the face model is asked at once
+EXPLAINED = f32(1.4)  # times the usual misfit, under which the prediction is as good as tracker 1's fit
 JOLT = f32(4)  # a pixel's mean distance under the predicted state, past which the face has jumped
 SWEEPING = f32(0.035)  # a change of slant in one frame, past which the face model is asked often
 # Under moving shadow, or behind a hand, no appearance lasts from frame to frame. The face model then leads.
 UNEXPLAINED, SLIPPED = f32(3), f32(1.2)  # a misfit, and a drift from the face model's reading, that show it
 CALM, LED_S = f32(2), f32(0.1)  # it leads until a pixel's mean distance from the last frame stays under this so long
+LOWERED, JAW_MOVED = f32(0.45), f32(0.03)
 LED_MEMORY_S = f32(0.04)
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
@@ -99,18 +102,19 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         q[i] += VELOCITY_GAIN * work.velocity[i] * min(seconds, LONGEST_GAP_S)
     q[SIZE] = max(q[SIZE], SMALLEST_SIZE)
     take_patch(work, image)
-    if cost(work.patch, work.fast, work.patch.accepted) > JOLT * f32(work.patch.count) and search_shift(
-        work, work.fast
-    ):
+    misfit = cost(work.patch, work.fast, work.patch.accepted) / f32(work.patch.count)
+    if misfit > JOLT and search_shift(work, work.fast):
         take_patch(work, image)
-    if level_light(work.patch, work.slow) > SWEEPING:  # without the eyes, or a blink would slant it
+    explained = work.trackers > 1 and misfit < min(EXPLAINED * work.misfit, ONE)
+    if not explained and level_light(work.patch, work.slow) > SWEEPING:  # without the eyes, or a blink would slant it
         work.face_due_s = DOUBTFUL_S
     work.jacobian_age_s += seconds
     if work.jacobian_age_s >= JACOBIAN_S or work.fast.frames == ONE:
         linearise(work, q)
         work.jacobian_age_s = ZERO
     search_lid(work, work.fast)
-    misfit = register(work, work.fast, work.trackers == 1)
+    if not explained:  # or tracker 2's fit alone will do
+        misfit = register(work, work.fast, work.trackers == 1)
     if work.trackers > 1:
         register(work, work.slow, True)
     if seconds > ZERO:
@@ -122,8 +126,11 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
 
 @kernel
 def learn_both(work: Record, seconds: Real) -> None:
-    learn(work.fast, work.patch.accepted, work.patch.count, seconds)
-    learn(work.slow, work.patch.accepted, work.patch.count, seconds)
+    work.unlearned_s += seconds
+    if work.unlearned_s >= LEARNING_S or work.fast.frames < FIRST_FRAMES:
+        learn(work.fast, work.patch.accepted, work.patch.count, work.unlearned_s)
+        learn(work.slow, work.patch.accepted, work.patch.count, work.unlearned_s)
+        work.unlearned_s = ZERO
 
 
 @kernel
@@ -147,19 +154,35 @@ def lead(work: Record, image: Array, seconds: Real) -> None:
 
 
 @kernel
+def hold(work: Record, image: Array) -> Real:
+    """With the trackers taken out, to measure their worth, the face stays where the face model last put it."""
+    copy(work.anchored, work.q, 0, JAW + 1)
+    copy(work.q, work.previous, 0, PARAMETERS)
+    look(work, image, work.q)
+    return ZERO
+
+
+@kernel
 def carry(work: Record, image: Array, seconds: Real) -> bool:
     """The trackers move the anchored state, and now and then the face model corrects it. False if they have slipped."""
     q, out = work.q, work.anchored
     copy(out, work.unmoved, 0, PARAMETERS)
-    misfit = follow(work, image, seconds)
+    misfit = follow(work, image, seconds) if work.trackers else hold(work, image)
     for i in range(SMOOTH):
         out[i] = out[i] + q[i] - work.previous[i] if i <= JAW else q[i]
     out[SIZE], out[JAW] = max(out[SIZE], SMALLEST_SIZE), max(out[JAW], ZERO)
 
     surprised = misfit > min(SURPRISE * max(work.misfit, LEAST_MISFIT), UNEXPLAINED)
+    lowered, jaw = min(work.left.openness, work.right.openness) < LOWERED, work.unmoved[JAW]
+    if lowered:
+        # Speech would now put an alarm off, and a shaking picture can mimic it: only the face model moves the jaw.
+        out[JAW] = jaw
+        surprised |= abs(q[JAW] - work.jaw_when_read) > JAW_MOVED
     work.misfit += share(seconds, MISFIT_MEMORY_S) * (misfit - work.misfit)
     if surprised or work.face_age_s >= work.face_due_s:
-        slip = anchor_face(work, ONE)
+        slip, work.jaw_when_read = anchor_face(work, ONE), q[JAW]
+        if lowered and abs(out[JAW] - jaw) > JAW_MOVED:
+            work.face_due_s = DOUBTFUL_S
         if work.confidence < HALF:  # they may have run off the face, so look where it was
             copy(work.unmoved, out, 0, PARAMETERS)
         return bool(work.confidence > HALF and slip < (HALF if misfit > UNEXPLAINED else SLIPPED))
@@ -178,6 +201,6 @@ def track(work: Record, image: Array, seconds: Real) -> None:
     left, right = anchor_lid(work, image, seconds)
     if led or drift(work.anchored, work.q, JAW + 1) > ONE:
         seat(work, image)
-    else:
+    elif work.trackers:
         learn_both(work, seconds)
     report(work, image, left, right)

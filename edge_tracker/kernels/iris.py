@@ -1,7 +1,7 @@
 """Tracker 3: the iris. Its appearance is the glimpse of the eye model's last fix, and it has two parameters."""
 
 from edge_tracker.kernels.layout import GLIMPSE, GLIMPSE_HEIGHT, GLIMPSE_WIDTH
-from edge_tracker.kernels.options import HALF, ONE, ZERO, Record, clamp, copy, dot, f32, kernel
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Real, Record, clamp, copy, dot, f32, kernel
 
 GLIMPSE_STEP = f32(0.05)  # sizes between a glimpse's pixels
 EYEBALL = f32(0.3)  # sizes that the iris seems to move for each radian
@@ -24,17 +24,22 @@ def fix_iris(eye: Record) -> None:
 
 
 @kernel
-def follow_iris(eye: Record) -> None:
-    """One damped Gauss-Newton step from the fix. A longer move changes the glimpse enough to bring a new fix."""
+def follow_iris(eye: Record) -> Real:
+    """One damped Gauss-Newton step from the fix. Gives the mean squared change that a sideways move leaves unexplained.
+
+    A move up or down explains nothing, because a closing lid looks just like it.
+    """
     across, down = eye.iris_slopes[0], eye.iris_slopes[1]
     a, b, c = (
         dot(across, across, 0, GLIMPSE) + DAMPING,
         dot(across, down, 0, GLIMPSE),
         dot(down, down, 0, GLIMPSE) + DAMPING,
     )
-    x = y = ZERO
+    x = y = squares = ZERO
     for i in range(GLIMPSE):
         change = eye.glimpse[i] - eye.fixed_glimpse[i]
         x, y = x + across[i] * change, y + down[i] * change
+        squares += change * change
     scale = GLIMPSE_STEP / EYEBALL / (a * c - b * b)
     eye.yaw, eye.pitch = eye.fixed_yaw + scale * (c * x - b * y), eye.fixed_pitch + scale * (a * y - b * x)
+    return (squares - x * x / a) / f32(GLIMPSE)

@@ -136,7 +136,9 @@ WORKSPACE = _record(
     anchored=_floats(PARAMETERS),  # q with its drift taken out
     reading=_floats(PARAMETERS),  # the face model's last word on the pose and the jaw
     unmoved=_floats(PARAMETERS),  # `anchored` as the last frame left it
+    jaw_when_read=np.float32,  # the trackers', at the face model's last reading
     led_s=np.float32,  # for which the face model goes on leading
+    unlearned_s=np.float32,  # since the appearance models last learned
     misfit=np.float32,  # the usual distance of a patch from the fast model
     jacobian_age_s=np.float32,
     face_age_s=np.float32,
@@ -146,5 +148,5 @@ WORKSPACE = _record(
     sunglasses=np.float32,
     yawning=np.float32,
     focal_length=np.float32,  # in the frame's longer sides
-    trackers=np.int64,  # 2; the papers' comparisons also try 1
+    trackers=np.int64,  # 2; the benchmarks also try 1 and 0
 )

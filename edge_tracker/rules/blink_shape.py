@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # Shares of the way from the bottom to open. The lids' speed between the two gives the time for the whole way, which
 # the readings' flat ends could not.
-LOW, HIGH = 0.25, 0.8
+LOW, HIGH = 0.35, 0.78
 
 Trace = list[tuple[float, float]]  # seconds, and the reading
 
@@ -21,11 +21,11 @@ class Shape(NamedTuple):
     peak_reopening_speed: float
 
 
-def _fall(trace: Trace, bottom: float) -> tuple[float, float]:
-    """How long the lids took to fall from the first reading to the bottom, and when they got there."""
+def _fall(trace: Trace, top: float, bottom: float) -> tuple[float, float]:
+    """How long the lids took to fall from the top to the bottom, and when they got there."""
 
     def crossing(share: float) -> float:
-        level = bottom + share * (trace[0][1] - bottom)
+        level = bottom + share * (top - bottom)
         return next(
             (t + (then - t) * (a - level) / (a - b) for (t, a), (then, b) in pairwise(trace) if a > level >= b),
             trace[0][0],
@@ -36,9 +36,9 @@ def _fall(trace: Trace, bottom: float) -> tuple[float, float]:
     return abs(whole_s), low + LOW * whole_s
 
 
-def shape_of(trace: Trace) -> Shape:
-    """The trace begins and ends at the open level. A reopening is a fall, backwards."""
+def shape_of(trace: Trace, reopened: float) -> Shape:
+    """The trace begins at the open level, and ends on its way to `reopened`. A reopening is a fall, backwards."""
     level, bottom = trace[0][1], min(reading for _, reading in trace)
-    (closing_s, shut_t), (reopening_s, parted_t) = _fall(trace, bottom), _fall(trace[::-1], bottom)
+    (closing_s, shut_t), (reopening_s, parted_t) = _fall(trace, level, bottom), _fall(trace[::-1], reopened, bottom)
     speeds = [(b - a) / (then - t) / level for (t, a), (then, b) in pairwise(trace) if then > t]
     return Shape(1 - bottom / level, closing_s, max(parted_t - shut_t, 0.0), reopening_s, -min(speeds), max(speeds))

@@ -9,14 +9,14 @@ from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 
 # Readings are on the eye model's scale.
-TRACKED_SHARE = 0.5
+TRACKED_SHARE = 0.3
 LEVEL_SMOOTHING_S = 0.15
 DIP_BEGINS = 0.07  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye
 JITTER_SMOOTHING_S, FIRST_JITTER = 1.0, 0.02
 STEADY_JITTER, STEADY_DEPTH = 0.016, 0.7  # in so steady a trace, this share of `eyes.blink_depth` is enough
 LEAST_LEVEL = 0.3  # eyes that are already shut do not blink
-LONGEST_CLOSING_S = 0.4
+LONGEST_CLOSING_S, RECENT_S = 0.4, 0.25
 REOPENED = 0.8  # share of the drop to win back
 PARTLY_REOPENED, STALLED_S = 0.45, 0.06  # or this share, and then no more: the gaze moved, or a second blink follows
 SHORTEST_S = 0.08  # more than one stray frame at 30 fps
@@ -39,7 +39,7 @@ class Blinks:
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.face is None or seen.reading is None or (found.shut and found.shut.alarm):
             return
-        # The eye model reads a half-lowered lid as nearly open, so the tracker's lid is averaged in.
+        # The eye model reads a half-lowered lid as nearly open, so the tracker's lid is blended in.
         reading = seen.reading + TRACKED_SHARE * (seen.face.eyelid / ORDINARY_LID - seen.reading)
         if blink := self._update(seen.t, reading, policy.eyes):
             found.moments.append(blink)
@@ -83,14 +83,23 @@ class Blinks:
             self._peak, self._peak_t = reading, t
         longest_s = LONGEST_S if self._bottom < FULL_BLINK else LONGEST_PARTIAL_S
         if t - start > (longest_s if deep else LONGEST_CLOSING_S):
-            self._rest(reading)
+            self._give_up(t, reading)
         return None
+
+    def _give_up(self, t: float, reading: float) -> None:
+        """The lids have only settled lower. But a blink from there may be under way."""
+        start, level = max((point for point in self._trace if t - point[0] <= RECENT_S), key=lambda point: point[1])
+        if level - reading < LEAST_DROP or level < LEAST_LEVEL:
+            self._rest(reading)
+            return
+        self._trace = [point for point in self._trace if point[0] >= start]
+        self._start, self._level, self._bottom, self._peak, self._peak_t = start, level, reading, reading, t
 
     def _end(self, t: float, start: float, end: float, level: float) -> Event | None:
         self._rest(level)
         if end - start < SHORTEST_S:
             return None
-        return Event("blink", t, start, end - start, **shape_of([*self._trace, (t, level)])._asdict())
+        return Event("blink", t, start, end - start, **shape_of(self._trace, level)._asdict())
 
     def _rest(self, level: float) -> None:
         self._start, self._level = None, level

@@ -22,12 +22,17 @@ CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
 STRAY_S = 0.15  # of open readings that a closure survives: one frame at 10 fps
 PEEK_S, PEEK_SHARE = 0.33, 0.6  # a longer closure survives a peek of up to this share of its length
 REOPENING_S = 0.35  # of open eyes that end an alarm
-WELL_OPEN = 0.3  # over the threshold; lids that part less than this take longer to end an alarm
+WELL_OPEN = 0.25  # over the threshold; lids that part less than this take longer to end an alarm
 GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
+RELAPSE = 0.5  # what shut eyes then count for, because somebody who has just woken blinks a lot
 SHORT_GAP_S = 0.4  # a closure outlasts this much time out of view, or as much as was seen of it
 AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
 FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be leaning, so it gets this much longer
 SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, which may pause for this much longer
+LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the closure's start by no more
+# Eyes that may be shut have to read this much wider to count as open, if they are known not to be merely narrow:
+# the eye model has been sure of them before, or the head lies back.
+UNSURE_MARGIN, LYING_BACK_DEG = 0.1, -20.0
 UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a blink
@@ -48,6 +53,7 @@ class Spell:
     peeked_s: float = 0.0  # puts off the first step: lids that hover about the threshold are a glance down
     excused: bool = False  # it is part of a yawn or a laugh
     syllables: int = 0
+    spoke_t: float = 0.0  # the last of them
     talked_s: float = 0.0  # by which they have moved `start` on
     grace_s: float = 0.0  # puts off the first step
     slumped: bool = False  # the eyes count as shut until they are seen again
@@ -61,7 +67,7 @@ class Closure:
         self._budget = Budget()
         self._last_openness = 1.0
         self._seen_open = False  # since the eyes were last out of sight or long shut
-        self._unsure = Latch()
+        self._unsure, self._known = Latch(), False  # whether the eye model has ever been sure of these eyes
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
@@ -73,7 +79,7 @@ class Closure:
 
         spell = self._spell
         if spell:
-            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0, spell.syllables >= SYLLABLES)
+            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0)
         if spell and spell.steps:
             span = {"start": spell.start, "duration_s": spell.last_shut - spell.start, "seen_shut_s": spell.seen_s}
             for step in ALARM_STEPS[: spell.steps]:
@@ -92,7 +98,9 @@ class Closure:
         self._spell = Spell(t - alarm.lasted_s, t, steps, alarm.cause, alarm.seen_shut_s, evidence_s=REOPENING_S)
 
     def _in_view(self, seen: Observation, openness: float, policy: Policy) -> None:
-        self._last_openness = openness
+        if seen.unsure and (self._known or (seen.face and seen.face.pitch < LYING_BACK_DEG)):
+            openness -= UNSURE_MARGIN
+        self._last_openness, self._known = openness, self._known or not seen.unsure
         spell = self._spell
         if spell is None:
             if openness >= policy.eyes.closed_threshold:
@@ -100,14 +108,10 @@ class Closure:
                 self._seen_open = self._seen_open or not seen.unsure
                 self._budget.refill(seen.dt)
                 return
-            spell = self._spell = Spell(seen.t, seen.t)
+            spell = self._spell = Spell(seen.t, seen.t, spoke_t=seen.t)
 
-        talked_s = seen.spoke_t - spell.start
-        if talked_s > 0 and not spell.steps and spell.talked_s < policy.alerts.speech_hold_s:
-            # Speech shows waking as well as open eyes do, so the closure counts from the last syllable.
-            spell.start, spell.talked_s, spell.seen_s = seen.spoke_t, spell.talked_s + talked_s, 0.0
-            spell.syllables += 1
-            spell.grace_s, spell.peeked_s = BREATH_S * (spell.syllables >= SYLLABLES), 0.0
+        if seen.spoke_t > spell.spoke_t and not spell.steps and spell.talked_s < policy.alerts.speech_hold_s:
+            _hear(spell, seen.spoke_t)
         weight = _weight(spell, openness, seen.plain, policy.eyes)
         spell.evidence_s = min(spell.evidence_s + weight * seen.dt, _most_evidence_s(spell))
         if spell.slumped:
@@ -145,7 +149,7 @@ class Closure:
         if seen.exit == "turned_away" and self._spell and self._spell.seen_s < AWAY_BLINK_S:
             self._spell = None
         elif (fell or (seen.exit == "dropped" and closing)) and policy.alerts.slump_enabled:
-            spell = self._spell = self._spell or Spell(seen.t, seen.t)
+            spell = self._spell = self._spell or Spell(seen.t, seen.t, spoke_t=seen.t)
             spell.slumped, spell.evidence_s = True, max(spell.evidence_s, STRAY_S)
             spell.grace_s = FALL_S if seen.exit == "fell_aside" and spell.seen_s < AWAY_BLINK_S else 0.0
 
@@ -172,12 +176,22 @@ class Closure:
         return doubtful and self._budget.spend(seen.dt, alerts)
 
 
+def _hear(spell: Spell, spoke_t: float) -> None:
+    """Speech shows waking as well as open eyes do, so the closure counts from the last syllable."""
+    later_s = max(spoke_t - spell.start, 0.0)
+    later_s = later_s if spell.syllables else min(later_s, LAST_WORD_S)
+    spell.start, spell.talked_s = spell.start + later_s, spell.talked_s + later_s
+    spell.seen_s, spell.peeked_s = max(spell.seen_s - later_s, 0.0), 0.0
+    spell.syllables, spell.spoke_t = spell.syllables + 1, spoke_t
+    spell.grace_s = BREATH_S if spell.syllables >= SYLLABLES else 0.0
+
+
 def _weight(spell: Spell, openness: float, plain: bool, eyes: Eyes) -> float:
     """What one frame says: from 1 for surely shut to -1 for surely open."""
     above = openness - eyes.closed_threshold - (eyes.reopen_margin if spell.steps else 0.0)
     if spell.steps and above > 0:
         return -min(above / WELL_OPEN, 1.0) * (1.0 if plain else GLIMPSED)
-    return max(-1.0, min(-above / CLEAR_MARGIN, 1.0))
+    return max(-1.0, min(-above / CLEAR_MARGIN, RELAPSE if spell.steps else 1.0))
 
 
 def _most_evidence_s(spell: Spell) -> float:

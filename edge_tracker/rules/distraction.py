@@ -9,6 +9,7 @@ from edge_tracker.rules.timing import Latch, Window
 TURNED_BACK = 0.85  # share of the limits within which a look away is over
 ATTENTIVE_S = 2.0
 FORGIVENESS = 5.0  # a real look back restarts the count of a long look; one stray reading does not
+LOWERED, BLINK_S, TALKING_S = 0.4, 0.3, 2.0  # the lids of somebody who is talking stay so low only in a look down
 IGNORED_S, BACK_S = 3.0, 0.35  # of looking away after `distracted` that raise the alarm, and back that end it
 
 
@@ -17,7 +18,7 @@ class Distraction:
 
     def __init__(self) -> None:
         self._direction: str | None = None  # None while looking ahead
-        self._away_s = Window()
+        self._away_s, self._lowered_s = Window(), 0.0
         self._distracted, self._ignored = Latch(FORGIVENESS), Latch(FORGIVENESS)
         self._warning = Condition("distracted")
         self._warned_t, self._answered = 0.0, False
@@ -25,7 +26,7 @@ class Distraction:
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         # A sleeper's head is not looking away, and a dead camera cannot tell.
         if seen.look_s and not (seen.fault or (found.shut and found.shut.alarm)):
-            self._look(seen, found.shut is not None and found.shut.looking_down, policy)
+            self._look(seen, policy)
         if self._distracted.on:
             found.hold(self._warning)
         if self._ignored.on:
@@ -36,10 +37,12 @@ class Distraction:
         """That is a response, so this look raises no second alarm: the camera may only have been knocked."""
         self._ignored, self._answered = Latch(FORGIVENESS), True
 
-    def _look(self, seen: Observation, lids_lowered: bool, policy: Policy) -> None:
+    def _look(self, seen: Observation, policy: Policy) -> None:
+        lowered = seen.openness is not None and seen.openness < LOWERED
+        self._lowered_s = self._lowered_s + seen.look_s if lowered else 0.0
         if not (policy.driving or self._distracted.on):
             self._direction = None  # looking about is part of parking, and must not add up
-        elif lids_lowered:
+        elif self._lowered_s > BLINK_S and seen.t - seen.spoke_t < TALKING_S:
             self._direction = "down"
         elif seen.gaze:
             self._direction = _direction(seen.gaze, TURNED_BACK if self._direction else 1.0, policy.alerts)

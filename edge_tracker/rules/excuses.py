@@ -5,7 +5,7 @@ from edge_tracker.rules.observation import Observation
 
 GLANCE_DEG, GLANCE_S = 12.0, 0.35
 STILL_YAWN_S = 0.75  # while the mouth keeps still, a yawn cannot be told from a jaw that has fallen in sleep
-BUDGET = 1.5  # times the longest excuse: enough for a double yawn
+BUDGET = 1.7  # times the longest excuse: enough for a double yawn
 REFILL = 0.25  # seconds of excuse that a second of open eyes earns back
 
 

@@ -24,7 +24,6 @@ class Shut(Struct, frozen=True):
     seen_s: float  # for which the eyes have been seen shut
     excused: bool  # it is part of a yawn or a laugh
     alarm: bool
-    looking_down: bool = False  # the person has talked during it
 
 
 class Findings(Struct):

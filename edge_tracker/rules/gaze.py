@@ -1,10 +1,12 @@
 """Where the person is looking, against where they usually do."""
 
+from edge_tracker.kernels.crops import GAZE_PITCH_GAIN
 from edge_tracker.rules.observation import Gaze
 from edge_tracker.rules.usual_pose import UsualPose
 from edge_tracker.tracking.face_state import FaceState
 
 BLINK_S = 0.6  # for which the eyes are taken to stay where they were in the head, with no iris in view
+LOWERED_DEG = 18.0  # eyes so far down in the head are not on the road, wherever the camera is
 PITCH_BOUNDS = (-40.0, 45.0)  # of the usual gaze, which the head's do not allow for
 
 
@@ -17,13 +19,18 @@ class Gazing:
 
     def look(self, t: float, face: FaceState) -> Gaze:
         head = Gaze(*self.usual_head.offset(face.yaw, face.pitch))
-        if face.gaze_yaw is not None and face.gaze_pitch is not None and self._usual.glimpsed:
-            gaze = Gaze(*self._usual.offset(face.gaze_yaw, face.gaze_pitch))
-            self._eyes, self._seen_t = Gaze(gaze.yaw - head.yaw, gaze.pitch - head.pitch), t
-            return gaze
+        if face.gaze_yaw is not None and face.gaze_pitch is not None:
+            if self._usual.glimpsed:
+                yaw, pitch = self._usual.offset(face.gaze_yaw, face.gaze_pitch)
+                self._eyes = Gaze(yaw - head.yaw, pitch - head.pitch)
+            else:
+                self._eyes = Gaze(0.0, max(face.gaze_pitch - GAZE_PITCH_GAIN * face.pitch, 0.0))
+            self._seen_t = t
         return Gaze(head.yaw + self._eyes.yaw, head.pitch + self._eyes.pitch) if t - self._seen_t < BLINK_S else head
 
     def learn(self, face: FaceState, dt: float) -> None:
         self.usual_head.learn(face.yaw, face.pitch, dt)
-        if face.gaze_yaw is not None and face.gaze_pitch is not None:
+        if face.gaze_yaw is None or face.gaze_pitch is None:
+            return
+        if face.gaze_pitch - GAZE_PITCH_GAIN * face.pitch < LOWERED_DEG:
             self._usual.learn(face.gaze_yaw, face.gaze_pitch, dt)

@@ -12,8 +12,8 @@ LEAVES_REST = 0.4  # share of `alerts.nod_deg`
 LONGEST_DROP_S = 5.0  # a head that stays down for longer rests there
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
-LOLL_DEG = 15.0
-AWAY_DEG, TURN_MOVES = 25.0, 1.2  # a turn of the neck moves the eyes by no more eye distances than this
+LOLL_DEG, BOWED_DEG = 15.0, 30.0
+AWAY_DEG, TURN_DEG = 25.0, 15.0  # a head that only turns does so by at least this for each eye distance that it moves
 SWING_LOOKS = 5  # about a second
 
 
@@ -41,15 +41,19 @@ class HeadMotion:
             self._y += rate * (face.y - self._y)
         return Head(drop, swing)
 
-    def exit(self, face: FaceState, alerts: Alerts) -> Exit | None:
+    def exit(self, face: FaceState, lost: bool, alerts: Alerts) -> Exit | None:
         """What the head was doing when its eyes went out of view, from the last face that was seen."""
         if not self._yaws:
             return None
         drop = face.pitch - self._pitch
         moved, rolled = math.hypot(face.x - self._x, face.y - self._y) / face.size, abs(face.roll - self._roll)
-        if self._swing(face) > max(AWAY_DEG, drop, rolled) and moved < TURN_MOVES:  # a falling head's yaw is unsteady
+        # A neck that turns takes the eyes the same way, and a falling head's yaw is unsteady.
+        sliding = moved > 1 and (face.yaw - self._yaws[0]) * (face.x - self._x) < 0
+        if not sliding and self._swing(face) > max(AWAY_DEG, drop, rolled, moved * TURN_DEG):
             return "turned_away"
-        if drop > SLUMP_PITCH * alerts.nod_deg or face.y - self._y > SLUMP_SINKING * face.size:
+        # Something that covers the eyes of a face in view also tips its pose a little.
+        tipped = drop > SLUMP_PITCH * alerts.nod_deg and (lost or face.pitch > BOWED_DEG)
+        if tipped or face.y - self._y > SLUMP_SINKING * face.size:
             return "dropped"
         return "fell_aside" if moved > SLUMP_SINKING or max(rolled, -drop) > LOLL_DEG else None
 

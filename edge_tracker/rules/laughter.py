@@ -6,6 +6,7 @@ from edge_tracker.tracking.face_state import FaceState
 PARTED, STRETCHED = 0.07, 0.5  # the gap between the lips, and the lip stretcher
 ABOVE_USUAL, USUAL_S = 0.3, 20.0  # the stretcher can drift, so a value that stays does not count
 LEAST_S, AFTERMATH_S = 0.35, 0.3
+MOVED, MOVING_S = 0.04, 0.7  # a smile that keeps quite still is a sleeper's
 
 
 class Laughter:
@@ -13,15 +14,17 @@ class Laughter:
 
     def __init__(self) -> None:
         self.under_way = False
-        self._usual = self._lasted_s = 0.0
+        self._usual = self._lasted_s = self._gap = self._moved_t = 0.0
         self._until = float("-inf")
 
     def update(self, t: float, dt: float, face: FaceState | None) -> None:
         laughing = False
         if face is not None and face.mouth_visible > MOUTH_VISIBLE:
             self._usual += (face.lip_stretch - self._usual) * dt / (USUAL_S + dt)
+            if abs(face.mouth_open - self._gap) > MOVED:
+                self._gap, self._moved_t = face.mouth_open, t
             laughing = face.mouth_open > PARTED and face.lip_stretch > max(STRETCHED, self._usual + ABOVE_USUAL)
         self._lasted_s = self._lasted_s + dt if laughing else 0.0
         if self._lasted_s >= LEAST_S:
             self._until = t + AFTERMATH_S
-        self.under_way = t < self._until
+        self.under_way = t < self._until and t - self._moved_t < MOVING_S

@@ -45,7 +45,7 @@ class Observation(Struct, frozen=True):
     plain: bool  # an eye is in plain view
     unsure: bool  # the eye model cannot tell open from shut
     spoke_t: float  # when the person last did
-    exit: Exit | None  # what the head was doing, on the frame in which the eyes went out of view
+    exit: Exit | None  # what the head was doing, just after the eyes went out of view
     head: Head | None
     gaze: Gaze | None
     mouth: Mouth

@@ -21,6 +21,7 @@ from edge_tracker.rules.yawns import Gape, report_yawns
 from edge_tracker.tracking.face_state import FaceState
 
 LOOK_EVERY_S = 0.19  # five looks a second, at 10, 15 or 30 fps
+LEAVING_S = 0.5  # after the eyes were last read, in which a head shows how it is going out of view
 
 Rule = Callable[[Observation, Findings, Policy], None]
 
@@ -40,7 +41,8 @@ class Person:
         self._head: Head | None = None
         self._gaze: Gaze | None = None
         self._mouth = Mouth()
-        self._face: FaceState | None = None  # of the last frame, if its eyes could be read
+        self._face: FaceState | None = None  # the last that was seen
+        self._read_t = float("-inf")  # when an eye last could be
         self._since_look_s = 0.0
         self.recalibrate()
 
@@ -74,9 +76,10 @@ class Person:
 
         openness = way_out = None
         if reading is not None:
-            openness, self._face = self._scale.openness(reading), face
-        elif self._face:
-            way_out, self._face = None if fault else self._motion.exit(face or self._face, alerts), None
+            openness, self._read_t = self._scale.openness(reading), t
+        elif self._face and not fault and t - self._read_t <= max(LEAVING_S, dt):
+            way_out = self._motion.exit(face or self._face, face is None, alerts)
+        self._face = face or self._face
         return Observation(
             t,
             dt,

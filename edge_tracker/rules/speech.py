@@ -6,8 +6,9 @@ from edge_tracker.rules.yawns import MOUTH_VISIBLE
 from edge_tracker.tracking.face_state import FaceState
 
 LEAST_MOVE, MOVE_SHARE = 0.045, 0.25  # of the lips, in eye distances; and as a share of their gap
-QUICKEST_S, SLOWEST_S = 0.05, 0.45  # for one move; noise is quicker, and breathing slower
-MOVES, WITHIN_S = 4, 1.8  # two syllables
+QUICKEST_S = 0.05  # for one move; noise is quicker
+LAG_S = 0.1  # the most by which a turn of the lips is dated back from when it is noticed
+MOVES, WITHIN_S = 3, 1.6  # breathing is slower
 SETTLING_S = 0.3  # after the face model has had to lead, which makes the lips' gap jitter
 
 
@@ -29,8 +30,8 @@ class Speech:
         if back <= 0 or t < self._trusted_t:
             self._furthest, self._furthest_t = gap, t
         elif back > LEAST_MOVE and back > MOVE_SHARE * gap:
-            if self._furthest_t - self._turned_t >= QUICKEST_S and t - self._furthest_t < SLOWEST_S:
+            if self._furthest_t - self._turned_t >= QUICKEST_S:
                 self._moves.append(t)
                 if t - self._moves[0] < WITHIN_S:
-                    self.spoke_t = self._furthest_t
+                    self.spoke_t = max(self._furthest_t, t - LAG_S)
             self._way, self._turned_t, self._furthest, self._furthest_t = -self._way, self._furthest_t, gap, t

@@ -12,12 +12,12 @@ PARTED = 0.6  # the span runs while the mouth is wider than this
 BEYOND_SPEECH = 0.8
 UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 MOUTH_VISIBLE = 0.5
-LEAST_LIKENESS, SPEECH_RATE = (
-    0.25,
-    1.3,
-)  # a shout never looks like a yawn, and in song the lips turn this often a second
+LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
+SPEECH_RATE, SURE_LIKENESS = 0.9, 0.55  # lips that turn this often a second sing, unless they mostly look like a yawn's
 CLOSED_S = 0.3  # of a closed mouth ends the span
-LONGEST_HIDDEN_S = 4.0
+LONGEST_HIDDEN_S = 5.5
+LIKENESS_S = 1.0  # for which the look of a yawn fades
+HAND_S = 1.2  # a hand that comes before the mouth makes it seem shut, for this long before it is known as a hand
 LONGEST_S = 12.0
 AFTERMATH_S = 1.0  # the eyes often open after the mouth has closed
 MOVED_SHARE, LEAST_MOVE = 0.12, 0.035  # of the gap, and in eye distances
@@ -30,12 +30,12 @@ class Gape:
 
     def __init__(self) -> None:
         self._start: float | None = None
-        self._wide_s = self._likest = self._spoke_t = 0.0
+        self._wide_s = self._likeness = self._likest = self._alike_s = self._spoke_t = 0.0
         self._syllables = 0
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
-        self._under_way_until = self._moving_until = float("-inf")
+        self._under_way_until = self._moving_until = self._gaped_t = self._widened_t = float("-inf")
 
     def phase(self, t: float) -> YawnPhase | None:
         """None unless a yawn may be under way."""
@@ -48,21 +48,26 @@ class Gape:
     ) -> tuple[float, float] | None:
         """Take one look. Gives the start and duration of a yawn that has just ended."""
         if face is not None and face.mouth_visible > MOUTH_VISIBLE:
-            self._opening, self._seen_t = face.mouth_open * (UNLIKE + LIKE * face.yawning) / alerts.yawn_opening, t
+            self._likeness = max(face.yawning, self._likeness - dt / LIKENESS_S)
+            self._opening, self._seen_t = face.mouth_open * (UNLIKE + LIKE * self._likeness) / alerts.yawn_opening, t
+            if self._opening >= BEYOND_SPEECH:
+                self._gaped_t = t
             self._note_move(t, face.mouth_open)
             wide = self._opening >= 1
         else:
-            if t - self._seen_t > LONGEST_HIDDEN_S:
-                self._opening = 0.0
+            gaping = self._seen_t - self._gaped_t < HAND_S
+            self._opening = max(self._opening, BEYOND_SPEECH * gaping) if t - self._seen_t < LONGEST_HIDDEN_S else 0.0
             wide = face is not None and self._opening >= BEYOND_SPEECH
             if wide:  # a hand before the mouth is a waking movement
                 self._moving_until = t + NARROWING_S
 
         if self._opening >= PARTED:
             if self._start is None:
-                self._start, self._wide_s, self._likest, self._syllables = t - dt, 0.0, 0.0, 0
+                self._start, self._syllables = t - dt, 0
+                self._wide_s = self._likest = self._alike_s = 0.0
             self._parted_t = t
-            self._likest = max(self._likest, face.yawning if face else 0.0)
+            self._likest = max(self._likest, self._likeness)
+            self._alike_s += dt * face.yawning if face else 0.0
             self._syllables += spoke_t > max(self._start, self._spoke_t)
             self._spoke_t = spoke_t
             self._wide_s += dt * wide
@@ -71,14 +76,17 @@ class Gape:
         elif self._start is not None and t - self._parted_t >= CLOSED_S:
             start, self._start = self._start, None
             lasted_s = self._parted_t - start
-            like_one = self._likest >= LEAST_LIKENESS and self._syllables < SPEECH_RATE * lasted_s
+            sung = self._syllables >= SPEECH_RATE * lasted_s and self._alike_s < SURE_LIKENESS * lasted_s
+            like_one = self._likest >= LEAST_LIKENESS and not sung
             if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S:
                 return start, lasted_s
         return None
 
     def _note_move(self, t: float, gap: float) -> None:
         if abs(gap - self._gap) > max(MOVED_SHARE * self._gap, LEAST_MOVE):
-            self._moving_until = t + (WIDENING_S if gap > self._gap else NARROWING_S)
+            settling = t - self._widened_t < WIDENING_S  # the reading overshoots a jaw that falls
+            self._moving_until = t + (WIDENING_S if gap > self._gap or settling else NARROWING_S)
+            self._widened_t = t if gap > self._gap else self._widened_t
             self._gap = gap
 
 

@@ -26,26 +26,32 @@ def likeliest_first(faces: list[Sighting], seat: Seat) -> list[Sighting]:
     return sorted(faces, key=lambda face: (not seat.holds(face), any(on_chest(face, of) for of in faces), -face.size))
 
 
+def suspect(life: Life) -> bool:
+    return not life.shown and life.still_s > SUSPECT_S
+
+
+def outgrown(here: Sighting, rival: Sighting, seat: Seat) -> bool:
+    """Whether the watched face is a rear passenger's, who was seen first."""
+    return rival.size > LIKE * here.size and not seat.established
+
+
 def in_question(here: Sighting, life: Life, rival: Sighting, seat: Seat) -> bool:
     """Whether the other face might be the one to watch."""
-    outgrown = rival.size > LIKE * here.size and not seat.established
-    return outgrown or not seat.holds(here) or not life.shown or life.lifeless
+    return outgrown(here, rival, seat) or not seat.holds(here) or not life.shown or life.lifeless
 
 
 def gives_way(here: Sighting, life: Life, rival: Sighting, rival_life: Life, seat: Seat) -> bool:
+    """The first that tells them apart decides: the seat, a running alarm, signs of life, and then size and place."""
     if rival_life.lifeless:
         return False
-    outgrown = rival.size > LIKE * here.size and not seat.established
     if seat.holds(rival) and not seat.holds(here):
-        return seat.established or here.size < LIKE * rival.size
-    if seat.held:
+        return not outgrown(rival, here, seat)
+    if seat.held or (suspect(rival_life) and life.shown):
         return False
-    if life.lifeless or outgrown:
-        return rival_life.shown or outgrown
+    if rival_life.shown and (life.lifeless or (suspect(life) and not seat.holds(here))):
+        return True
     if seat.holds(here):
-        return False
-    if life.shown != rival_life.shown and (rival_life if life.shown else life).still_s > SUSPECT_S:
-        return rival_life.shown
+        return outgrown(here, rival, seat)
     return on_chest(here, rival) or (rival.size > LARGER * here.size and not on_chest(rival, here))
 
 

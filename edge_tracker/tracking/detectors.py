@@ -12,6 +12,8 @@ from edge_tracker.errors import ConfigError
 from edge_tracker.frame import Image
 from edge_tracker.tracking.sighting import Sighting
 
+CHECK_SIDE = 64  # of the small picture that is asked about most often
+
 
 class Detector(Protocol):
     """Finds faces."""
@@ -30,26 +32,22 @@ class YuNet:
     """Shiqi Yu's network, through OpenCV."""
 
     name, trusted, patience_s, search_shape, least_size = "yunet", 0.8, 20.0, (160, 224), 9.0
-    LEAST_SCORE = 0.5
+    LEAST_SCORE = 0.25  # low, because the face model has to be sure of what is not `trusted`
     SIZE_OF_HEIGHT = 0.33  # a box's height changes little as the head turns, unlike the eyes' distance
 
     def __init__(self, path: Path) -> None:
-        self._path = str(path)
-        self._by_shape: dict[tuple[int, ...], cv2.FaceDetectorYN] = {}  # a change of input size rebuilds the network
+        # A change of input size rebuilds a network, and each costs memory: so one for the checks, and one for the rest.
         try:
-            self._spare: cv2.FaceDetectorYN | None = self._open()
+            self._networks = [cv2.FaceDetectorYN.create(str(path), "", (0, 0), self.LEAST_SCORE) for _ in range(2)]
         except cv2.error:
             raise ConfigError(f"face.model: {path} is not a YuNet file: run `edge-tracker models install`") from None
 
-    def _open(self) -> cv2.FaceDetectorYN:
-        return cv2.FaceDetectorYN.create(self._path, "", (0, 0), self.LEAST_SCORE)
-
     def detect(self, picture: Image) -> list[Sighting]:
         """Every face in the picture."""
-        if picture.shape not in self._by_shape:
-            self._by_shape[picture.shape], self._spare = self._spare or self._open(), None
-            self._by_shape[picture.shape].setInputSize(picture.shape[::-1])
-        faces = self._by_shape[picture.shape].detect(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))[1]
+        network = self._networks[picture.shape == (CHECK_SIDE, CHECK_SIDE)]
+        if network.getInputSize() != picture.shape[::-1]:
+            network.setInputSize(picture.shape[::-1])
+        faces = network.detect(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))[1]
         return [] if faces is None else [self._sighting(face) for face in faces.tolist()]
 
     def _sighting(self, face: list[float]) -> Sighting:

@@ -20,6 +20,7 @@ FAST_MEMORY_S, SLOW_MEMORY_S = 1.0, 3.3  # at 30 frames a second, learning rates
 SHAPE_STIFFNESS = 0.001  # keeps shape units that the measures say little about near zero
 MEASURES = [FaceOutput.BROW_Y, FaceOutput.NOSE_Y, FaceOutput.MOUTH_Y, FaceOutput.MOUTH_X]
 IRIS_SEEN = 0.3
+TRACKERS = 2  # the benchmarks also try fewer
 
 _REPORTED = list(layout.REPORT.names or ())
 _GAZE = ("gaze_yaw", "gaze_pitch")
@@ -45,7 +46,7 @@ class Engine:
         self.shape = np.zeros(len(mesh.shape_units))
         work = self.kernels.work
         self.patch.load(work["patch"])
-        work["trackers"] = 2
+        work["trackers"] = TRACKERS
         work["fast"]["memory_s"], work["slow"]["memory_s"] = FAST_MEMORY_S, SLOW_MEMORY_S
         work["slow"]["first"] = self.patch.eye_pixels
         networks.load_network(work["eye_model"], "eye.npz", crops.EYE_WIDTH, crops.EYE_HEIGHT, EyeOutput)
@@ -96,10 +97,11 @@ class Engine:
         actions = self.kernels.work["anchored"][layout.POSE :].clip(0, 1)
         return self.kernels.project(self.mesh.deformed(self.shape, actions))
 
-    def appearance(self) -> NDArray[np.float32]:
-        """Tracker 2's mean patch."""
-        mean: NDArray[np.float32] = self.kernels.work["slow"]["mean"][self.patch.eye_pixels : len(self.patch.cells)]
-        return mean
+    def portrait(self) -> NDArray[np.float32]:
+        """The middle of the face in the last frame, with its pose taken out, at zero mean."""
+        self.kernels.portray()
+        values: NDArray[np.float32] = self.kernels.work["patch"]["values"][self.patch.middle]
+        return values - np.float32(values.mean())
 
     def patches(self) -> tuple[Image, Image]:
         """What trackers 1 and 2 last saw."""

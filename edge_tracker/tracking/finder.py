@@ -10,12 +10,12 @@ import numpy as np
 
 from edge_tracker.config.tracking import CASCADES, Face
 from edge_tracker.frame import Image
-from edge_tracker.tracking.detectors import Cascades, Detector, YuNet
+from edge_tracker.tracking.detectors import CHECK_SIDE, Cascades, Detector, YuNet
 from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model
 
-CHECK_SIDE, CHECK_SIZES, CHECK_DROP = 64, 4.6, 0.4  # a check's pixels, the sizes they span, and its centre's drop
-SURVEY_SHAPES = ((CHECK_SIDE, CHECK_SIDE), (96, 128))  # YuNet keeps a network for each shape, so there are few
+CHECK_SIZES, CHECK_DROP = 4.6, 0.4  # the sizes that a check spans, and its centre's drop
+SURVEY_SHAPES = ((CHECK_SIDE, CHECK_SIDE), (96, 128))
 UPRIGHT_DEG = 15.0
 WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
 

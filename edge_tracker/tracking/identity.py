@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from edge_tracker.tracking.face_state import FaceState
 
 SWAP_S = 0.9  # nobody changes seats faster
-ALIKE = 0.7  # the correlation of two patches that proves the same person
+ALIKE = 0.65  # the correlation of two patches that proves the same person
 TRIAL_S = 3.0  # of poses in which the person is known
 POSE_DEG = 15.0  # a portrait is kept for each step of yaw and of pitch
 MEMORY_S = 20.0
@@ -28,11 +28,8 @@ class Identity:
     def __init__(self) -> None:
         self.person = 0
         self._portraits: dict[tuple[int, int], Patch] = {}
+        self._latest: Patch = np.zeros(0, np.float32)
         self._trial_s: float | None = None
-
-    @property
-    def known(self) -> bool:
-        return bool(self._portraits)
 
     def returns(self, absent_s: float) -> None:
         """A face has been taken up."""
@@ -44,14 +41,15 @@ class Identity:
         self.person, self._portraits, self._trial_s = self.person + 1, {}, None
 
     def note(self, patch: Patch, face: FaceState, seconds: float) -> bool:
-        """Take the appearance model's mean. Gives whether the person has just been found to be somebody else."""
+        """Take the face's patch. Gives whether the person has just been found to be somebody else."""
         pose = round(face.yaw / POSE_DEG), round(face.pitch / POSE_DEG)
         if any(portrait.shape != patch.shape for portrait in self._portraits.values()):
             self._portraits, self._trial_s = {}, None
         if self._trial_s is None:
             portrait = self._portraits.setdefault(pose, patch.copy())
+            self._latest = patch.copy()  # in the light that it will most likely come back to
             portrait += seconds / (seconds + MEMORY_S) * (patch - portrait)
-        elif any(likeness(patch, portrait) > ALIKE for portrait in self._portraits.values()):
+        elif any(likeness(patch, portrait) > ALIKE for portrait in (self._latest, *self._portraits.values())):
             self._trial_s = None
         else:
             comparable = any(abs(pose[0] - yaw) + abs(pose[1] - pitch) <= 1 for yaw, pitch in self._portraits)

@@ -2,11 +2,11 @@
 
 from edge_tracker.tracking.face_state import FaceState
 
-LIFELESS_S = 60.0
+LIFELESS_S, RESTING_S = 60.0, 10.0  # after one sign, the next is not looked for at once
 SMOOTHING_S, USUAL_S = 0.04, 2.0
 BLINK, MOUTH, GLANCE_DEG = 0.3, 0.12, 10.0  # departures from the usual: of the lids as a share, of the lips in sizes
 SETTLING_S = 0.5  # the first readings of a face jump
-IN_VIEW = 0.5
+IN_VIEW, SHUT = 0.5, 0.3
 
 
 class Life:
@@ -27,6 +27,9 @@ class Life:
         self._settled_s = 0.0
 
     def note(self, face: FaceState, dt: float) -> None:
+        if self.shown and self.still_s < RESTING_S:
+            self.still_s, self._settled_s = self.still_s + dt, 0.0
+            return
         left, right = face.left_visible, face.right_visible
         if left < IN_VIEW and right < IN_VIEW:
             self._settled_s = 0.0
@@ -47,5 +50,5 @@ class Life:
             or abs(self._glance - self._usual_glance) > GLANCE_DEG
         ):
             self.shown, self.still_s = True, 0.0
-        else:
+        elif self._lids > SHUT:  # a sleeper is as still as any picture
             self.still_s += dt

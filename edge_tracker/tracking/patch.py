@@ -11,6 +11,7 @@ from edge_tracker.mesh.model import Floats, Mesh
 HAIRLINE, CHEEK = -0.62, 0.8
 VIEW_SCALE = 0.5  # the view's pixels to a size, for each of the patch's columns
 EYE_REGION = (0.33, 0.2)  # half the width and height, in sizes, of what tracker 2 leaves out about each eye
+MIDDLE = 0.6  # half the width of what stays on the face when the head turns
 PICTURE_GAIN, PICTURE_GREY = 48, 128
 
 
@@ -47,6 +48,7 @@ class Patch:
         order = np.lexsort((~eye, ~lid))
         self.cells, self._weights = covered[order], weights[order]
         self.eye_pixels = int(eye.sum())
+        self.middle = np.flatnonzero(np.abs(places[self.cells, 0]) < MIDDLE)
         self._scale = VIEW_SCALE * width
 
     def load(self, record: np.void) -> None:

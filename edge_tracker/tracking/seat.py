@@ -1,7 +1,6 @@
 """Where the watched person sits: the place in which somebody has spent the most time alone."""
 
 import math
-from collections import deque
 from typing import NamedTuple
 
 from edge_tracker.tracking.sighting import Sighting
@@ -11,7 +10,7 @@ LEARNED_S, ESTABLISHED_S, MOST_S = 5.0, 60.0, 1800.0  # alone in it. The last bo
 USURPED_S = 120.0  # that another place needs at least, because a passenger waits alone while the driver pays for fuel
 MOST_PLACES = 4
 MEMORY_S = 60.0
-PASSENGER_S = 600.0  # for which a face that was seen beside the seat's is known not to be the person
+COMPANY_S = 600.0  # for which a face that was seen beside the seat's is known not to be the person
 
 
 class Place(NamedTuple):
@@ -21,6 +20,15 @@ class Place(NamedTuple):
     y: float
     size: float
     alone_s: float
+
+    def visited(self, face: Sighting, seconds: float) -> "Place":
+        rate = seconds / (min(self.alone_s, MEMORY_S) + seconds)
+        x, y, size = (old + rate * (new - old) for old, new in zip(self[:3], face[:3], strict=True))
+        return Place(x, y, size, min(self.alone_s + seconds, MOST_S))
+
+    def faded(self, seconds: float) -> "Place":
+        """After somebody has spent that long alone elsewhere. What was learned stays learned."""
+        return self._replace(alone_s=max(self.alone_s * (1 - seconds / MOST_S), min(self.alone_s, LEARNED_S)))
 
 
 def is_at(face: Sighting, place: Sighting | Place) -> bool:
@@ -36,7 +44,7 @@ class Seat:
         self.width = 1  # of the frames
         self.held = False  # while an alarm runs, nobody elsewhere is taken up: their open eyes would end it
         self.learning = True  # not while the vehicle is known to stand, when anybody may sit anywhere
-        self._passengers: deque[tuple[Sighting, float]] = deque(maxlen=MOST_PLACES)
+        self._together: tuple[list[Sighting], float] = [], -math.inf
 
     @property
     def learned(self) -> bool:
@@ -50,43 +58,32 @@ class Seat:
     def holds(self, face: Sighting) -> bool:
         return self.learned and is_at(face.scaled(1 / self.width), self.places[0])
 
-    def credit(self, face: Sighting, seconds: float) -> None:
+    def credit(self, face: Sighting, t: float, seconds: float) -> None:
         """The face has been alone there for so much longer."""
         if not self.learning:
             return
+        if not self.learned and self.seen_in_company(face, t):  # either may be the one who has stepped out
+            seconds *= LEARNED_S / USURPED_S
         face = face.scaled(1 / self.width)
         old = next((place for place in self.places if is_at(face, place)), None)
-        x, y, size, alone_s = old or (face.x, face.y, face.size, 0.0)
-        rate = seconds / (min(alone_s, MEMORY_S) + seconds)
-        new = Place(
-            x + rate * (face.x - x),
-            y + rate * (face.y - y),
-            size + rate * (face.size - size),
-            min(alone_s + seconds, MOST_S),
-        )
-        kept = 1 - seconds / MOST_S
-        others = [
-            place._replace(alone_s=max(place.alone_s * kept, min(place.alone_s, LEARNED_S)))
-            for place in self.places
-            if place is not old
-        ]
-        rival = self.learned and old is not self.places[0]
-        seat = others[:1] if rival and new.alone_s < max(others[0].alone_s, USURPED_S) else []
-        self.places = [*seat, new, *others[len(seat) :]][:MOST_PLACES]
+        others = [place.faded(seconds) for place in self.places if place is not old]
+        new = (old or Place(face.x, face.y, face.size, 0.0)).visited(face, seconds)
+        behind = self.learned and old is not self.places[0] and new.alone_s < max(others[0].alone_s, USURPED_S)
+        others.insert(behind, new)
+        self.places = others[:MOST_PLACES]
 
     def discredit(self, face: Sighting) -> None:
         """It is a picture. It may have made a seat of its place, but cannot unmake an old one."""
         face = face.scaled(1 / self.width)
         self.places = [place for place in self.places if not is_at(face, place) or place.alone_s > 2 * ESTABLISHED_S]
 
-    def note_passenger(self, face: Sighting, t: float) -> None:
-        self._passengers.append((face, t))
+    def note_together(self, faces: list[Sighting], t: float) -> None:
+        self._together = faces, t
 
-    def is_passenger(self, face: Sighting, t: float) -> bool:
-        return not self.holds(face) and any(
-            t - seen < PASSENGER_S and is_at(face, place) for place, seen in self._passengers
-        )
+    def seen_in_company(self, face: Sighting, t: float) -> bool:
+        faces, seen_t = self._together
+        return t - seen_t < COMPANY_S and any(is_at(face, other) for other in faces)
 
     def forget(self) -> None:
         self.places = []
-        self._passengers.clear()
+        self._together = [], -math.inf

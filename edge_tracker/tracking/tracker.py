@@ -9,25 +9,24 @@ from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.candide import read_candide
 from edge_tracker.mesh.model import Floats, Mesh
 from edge_tracker.tracking import choice
+from edge_tracker.tracking.company import MOST_INSPECTED, Company
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.finder import open_finder
 from edge_tracker.tracking.identity import Identity
 from edge_tracker.tracking.search import Search
 from edge_tracker.tracking.seat import Seat, is_at
-from edge_tracker.tracking.sighting import SAME_FACE_SIZES, Sighting
-from edge_tracker.tracking.survey import Survey
+from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.track import State, Track
 
 REVIEW_EVERY_S = 0.49
 RETRY_EVERY_S, RETRY_FOR_S, SLOW_RETRY_S = 0.09, 2.0, 0.3  # after a loss; the last for as long as an alarm runs
 AWAY_WAIT_S, LEAST_SIZE_AWAY = 5.0, 0.9  # before a face elsewhere is taken up, if it is this share of the person's size
 SMALLER_WAIT_S = 120.0  # a smaller one sits further back, but a camera that was moved must not stay blind for good
-MOST_INSPECTED = 6
 
 
 class FaceTracker:
-    """Frames in, the watched person's FaceState out. While another face might be theirs, it is followed too."""
+    """Frames in, the watched person's FaceState out."""
 
     def __init__(self, face: Face, settings: Tracker) -> None:
         self._face, self._settings = face, settings
@@ -35,10 +34,8 @@ class FaceTracker:
         self.camera_field_of_view_deg: float | None = None  # of a camera that knows its own
         self._field_of_view_deg = settings.field_of_view_deg or USUAL_FIELD_OF_VIEW_DEG
         self._watched = self._new_track(settings)
-        self._rival: Track | None = None
-        self._others: list[Sighting] = []  # at the last survey
         self._waiting: list[Sighting] = []  # found by a search, and not yet allowed
-        self._search, self._survey = Search(), Survey()
+        self._search, self._company = Search(), self._new_company()
         self._review_at = self._retry_at = -math.inf
 
     @property
@@ -65,13 +62,13 @@ class FaceTracker:
 
     def reconfigure(self, face: Face, settings: Tracker) -> None:
         """Apply new settings. If this raises, nothing has changed."""
-        finder = self._finder if face.model and face.model == self._face.model else open_finder(face)
+        finder = open_finder(face)
         if (settings.patch, settings.mesh) != (self._settings.patch, self._settings.mesh):
-            self._watched, self._rival, self._search = self._new_track(settings), None, Search()
+            self._watched, self._company, self._search = self._new_track(settings), self._new_company(), Search()
         if face.region != self._face.region:
             self.seat.forget()
             self._watched.forget()
-            self._rival, self._search = None, Search()
+            self._company, self._search = self._new_company(), Search()
         self._face, self._settings, self._finder = face, settings, finder
 
     def track(self, frame: Frame) -> FaceState | None:
@@ -82,17 +79,20 @@ class FaceTracker:
             if not searching:
                 self._search = Search()
             face = self._find(frame)
-        rival = self._rival
-        rival_face = rival.follow(frame, self._finder) if rival and rival.state is not State.SEARCHING else None
+        if self._company.rival:
+            self._company.follow(frame, self._finder)
         if face is None or frame.t < self._review_at:
             return face
-        return self._review(frame, face, rival_face)
+        return self._review(frame, face)
 
     def _new_track(self, settings: Tracker) -> Track:
         mesh = read_candide(Path(settings.mesh)) if settings.mesh else builtin_mesh()
         engine = Engine(mesh, *map(int, settings.patch.split("x")))
         engine.set_field_of_view(self._field_of_view_deg)
         return Track(engine)
+
+    def _new_company(self) -> Company:
+        return Company(self.seat, lambda: self._new_track(self._settings), self._in_region)
 
     def _find(self, frame: Frame) -> FaceState | None:
         """Look where the face was, and then wherever the search does."""
@@ -120,7 +120,7 @@ class FaceTracker:
         last = self._watched.place
         if last is None or is_at(face, last) or self.seat.holds(face):
             return True
-        if self.seat.held or self.seat.is_passenger(face, t):
+        if self.seat.held or (self.seat.learned and self.seat.seen_in_company(face, t)):
             return False
         return t - self._watched.believed_at > (
             AWAY_WAIT_S if face.size > LEAST_SIZE_AWAY * last.size else SMALLER_WAIT_S
@@ -128,87 +128,49 @@ class FaceTracker:
 
     def _take_up(self, frame: Frame, place: Sighting) -> FaceState:
         watched, last = self._watched, self._watched.place
-        elsewhere = last is not None and not is_at(place, last) and self._identity.known
-        if elsewhere and (self._others or self._rival):
+        elsewhere = last is not None and not is_at(place, last)
+        if elsewhere and any(is_at(place, other) for other in self._company.others):
             self._identity.replace()
         self._identity.returns(frame.t - watched.believed_at)
-        self._rival, self._others, self._waiting = None, [], []
-        self._survey, self._review_at = Survey(), frame.t
+        self._company, self._waiting, self._review_at = self._new_company(), [], frame.t
         watched.person = self._identity.person
         return watched.begin(frame, place, newcomer=last is None or elsewhere)
 
-    def _review(self, frame: Frame, face: FaceState, rival_face: FaceState | None) -> FaceState | None:
+    def _review(self, frame: Frame, face: FaceState) -> FaceState | None:
         """The slower questions: is it the right face, and the same person?"""
-        watched, seat, t = self._watched, self.seat, frame.t
-        self._review_at, seat.width = t + REVIEW_EVERY_S, frame.image.shape[1]
+        watched, company, seat = self._watched, self._company, self.seat
+        self._review_at, seat.width = frame.t + REVIEW_EVERY_S, frame.image.shape[1]
         self._aim_lens()
         here = watched.place
         if here is None or watched.state is not State.FOLLOWING:
             return face
         if not self._in_region(here, frame.image):
-            watched.state, self._search = State.SEARCHING, Search()
-            self._retry_at = t + RETRY_FOR_S
+            watched.forget()
+            self._search = Search()
             return None
-        rival_face = self._look_for_rival(frame, here) or rival_face
-        rival = self._rival
-        if (
-            rival
-            and rival_face
-            and (there := rival.place)
-            and choice.gives_way(here, watched.life, there, rival.life, seat)
-        ):
-            self._identity.replace()
-            self._watched, self._rival, self._others = rival, watched, [here]
-            watched, rival, here, face = rival, watched, there, rival_face
-        elif self._identity.note(watched.engine.appearance(), face, REVIEW_EVERY_S):
-            face = watched.begin(frame, watched.engine.inspect(frame.image, here), newcomer=True)
+        company.review(frame, watched, here, self._finder)
         if watched.life.lifeless:
             seat.discredit(here)
-        elif not self._others or (rival and rival.life.lifeless and len(self._others) == 1):
-            seat.credit(here, REVIEW_EVERY_S)
-        watched.person = self._identity.person
-        watched.doubt = choice.doubt(here, watched.life, rival.life if rival else None, seat)
-        return face._replace(person=watched.person, doubt=watched.doubt)
+        elif company.alone:
+            seat.credit(here, frame.t, REVIEW_EVERY_S)
 
-    def _look_for_rival(self, frame: Frame, here: Sighting) -> FaceState | None:
-        """Keep `_rival` on the likeliest other face, while there is a question. Gives its state if it is new."""
-        watched, rival, seat, image = self._watched, self._rival, self.seat, frame.image
-        seated = seat.holds(here)
-        least = here.size / choice.LIKE
-        if seat.learned and not seated:
-            least = min(least, seat.places[0].size * seat.width / choice.LIKE)
-        found = self._survey.look(frame, here, least, self._finder, seat.learned and not seated)
-        if found is not None:
-            faces = choice.likeliest_first([face for face in found if self._in_region(face, image)], seat)
-            self._others = [face for face in faces[:MOST_INSPECTED] if watched.confirm(image, face, self._finder)]
-            for face in self._others if seated else ():
-                seat.note_passenger(face, frame.t)
-        if rival and (there := rival.place) and rival.state is not State.SEARCHING:
-            outranked = not seat.holds(there) and any(map(seat.holds, self._others))
-            if (
-                there.sizes_from(here) > SAME_FACE_SIZES
-                and not outranked
-                and choice.in_question(here, watched.life, there, seat)
-            ):
-                self._others = self._others or [there]
-                return None
-        self._rival = None
-        if not self._others or not choice.in_question(here, watched.life, self._others[0], seat):
-            return None
-        rival = rival or self._new_track(self._settings)
-        if place := rival.confirm(
-            image, self._others[0] if found else self._others[0]._replace(score=0.0), self._finder
-        ):
-            self._rival = rival
-            return rival.begin(frame, place, newcomer=True)
-        self._others = self._others[1:]
-        return None
+        rival, there = company.rival, company.rival and company.rival.place
+        if rival and there and company.rival_face and choice.gives_way(here, watched.life, there, rival.life, seat):
+            self._identity.replace()
+            company.rival, company.others = watched, [here]
+            self._watched = watched = rival
+            here, face = there, company.rival_face
+        elif self._identity.note(watched.engine.portrait(), face, REVIEW_EVERY_S):
+            face = watched.begin(frame, watched.engine.inspect(frame.image, here), newcomer=True)
+        watched.person = self._identity.person
+        watched.doubt = choice.doubt(here, watched.life, company.rival.life if company.rival else None, seat)
+        return face._replace(person=watched.person, doubt=watched.doubt)
 
     def _aim_lens(self) -> None:
         degrees = self._settings.field_of_view_deg or self.camera_field_of_view_deg or USUAL_FIELD_OF_VIEW_DEG
         if degrees != self._field_of_view_deg:
             self._field_of_view_deg = degrees
-            for track in filter(None, (self._watched, self._rival)):
+            for track in filter(None, (self._watched, self._company.rival)):
                 track.engine.set_field_of_view(degrees)
 
     def _in_region(self, face: Sighting, image: Image) -> bool:

@@ -187,3 +187,9 @@ def test_a_vehicle_file_holds_the_alarm_until_it_moves(run, clip, tmp_path):
     (tmp_path / "speed.csv").write_text("t,speed_kmh\n0,0\n3.5,25\n")
     _, events, _ = run("replay", clip, "--vehicle", "speed.csv")
     assert [(event["t"], event["speed_kmh"]) for event in events if "cause" in event] == [(3.5, 25)]
+
+
+def test_a_cameras_address_is_refused_without_repeating_its_password(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["replay", "rtsp://admin:hunter2@camera.invalid/stream"])
+    assert "hunter2" not in capsys.readouterr().err

@@ -219,9 +219,13 @@ def test_a_glance_down_and_across_gets_a_little_longer():
 
 
 def test_a_laugh_excuses_shut_eyes_but_not_for_long():
-    laugh = {"lip_stretch": 0.8, "mouth_open": 0.15}
+    laugh = {"lip_stretch": 0.8, "mouth_open": (0.1, 0.3)}
     assert Timeline().play(5).shut(1.6, **laugh).play(2).alarms == []
-    assert Timeline().play(5).shut(4, **laugh).alarms == approx([7, 8], abs=0.1)
+    assert Timeline().play(5).shut(2.2, **laugh).shut(1.8, lip_stretch=0.8).alarms == approx([7, 8], abs=0.1)
+
+
+def test_a_smile_that_keeps_still_is_a_sleepers():
+    assert Timeline().play(5).shut(1.5, lip_stretch=0.8, mouth_open=0.15).alarms == approx([6], abs=0.1)
 
 
 def test_lips_that_always_read_stretched_excuse_nothing():

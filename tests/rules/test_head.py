@@ -90,3 +90,12 @@ def test_switches():
 )
 def test_the_direction_is_the_persons_own(away, direction):
     assert Timeline().play(15).play(4, **away).of("distracted")[0].direction == direction
+
+
+def test_a_head_that_falls_aside_is_a_slump_though_it_seems_to_turn_the_other_way():
+    run = Timeline().play(5).shut(0.3, x=(160, 0), yaw=(0, 55), roll=(0, -28)).absent(3)
+    assert [(event.t, event.cause) for event in run.of("microsleep")] == [(approx(7.5, abs=0.1), "slump")]
+
+
+def test_a_blink_in_a_fast_turn_out_of_view_is_none():
+    assert Timeline().play(5).shut(0.3, x=(160, 250), yaw=(0, 50), roll=(0, 8)).absent(5).alarms == []

@@ -50,9 +50,9 @@ def test_an_open_mouthed_sleeper_who_keeps_half_waking_alarms_each_time(between)
 
 
 def test_excuses_share_one_budget_that_open_eyes_refill():
-    run = Timeline().play(2).yawn(4).shut(1.8, lip_stretch=0.8, mouth_open=0.15).play(0.5)
+    run = Timeline().play(2).yawn(4).shut(1.8, lip_stretch=0.8, mouth_open=(0.1, 0.28)).play(0.5)
     assert run.alarms == []
-    assert run.yawn(4).times("microsleep") == approx([14], abs=0.4)
+    assert run.yawn(4).times("microsleep") == approx([15], abs=0.4)
     assert len(run.play(30).yawn(4).times("microsleep")) == 1
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from edge_tracker.config.loading import load_config
 from edge_tracker.frame import Frame
 from edge_tracker.rules.kinds import ALARM_STEPS
+from edge_tracker.rules.vehicle import UNKNOWN
 from edge_tracker.simulator import Look, Person, Pose, background, lit, noisy
 from edge_tracker.watcher import Watcher
 
@@ -19,7 +20,7 @@ class Scene:
     def __init__(self, *settings, look=None, fps=30, size=(320, 240), **pose):
         self.watcher = Watcher(load_config(None, list(settings)))
         self.person, self.pose, self.others = Person(look or Look()), Pose(**pose), []
-        self.effect = lambda image, t: image
+        self.effect, self.vehicle = lambda image, t: image, UNKNOWN
         self.events, self.faces, self.levels = [], [], []
         self._room, self._rng, self._fps, self._frame = background(*size), np.random.default_rng(0), fps, 0
 
@@ -39,7 +40,9 @@ class Scene:
             for person, pose in [*self.others, (self.person, self.pose._replace(**now))]:
                 if person:
                     person.draw(image, pose)
-            self.events += self.watcher.see(Frame(noisy(self.effect(image, self.t), self._rng), self.t)).events
+            self.events += self.watcher.see(
+                Frame(noisy(self.effect(image, self.t), self._rng), self.t), self.vehicle
+            ).events
             self.faces.append(self.face)
             self.levels.append(self.watcher.monitor.result.status.level)
             self._frame += 1

@@ -61,8 +61,8 @@ def test_sudden_light_loses_no_frame():
 @pytest.mark.parametrize("grey", [30, 255])
 def test_something_black_or_white_against_the_cheek(grey):
     scene = Scene().play(1)
-    before, scene.effect = scene.face, lambda image, t: cv2.rectangle(image, (120, 115), (145, 140), grey, cv2.FILLED)
-    assert scene.play(2).face[2:8] == pytest.approx(before[2:8], abs=5)
+    scene.effect = lambda image, t: cv2.rectangle(image, (120, 115), (145, 140), grey, cv2.FILLED)
+    assert scene.play(2).face[2:8] == pytest.approx(scene.pose[:6], abs=5)
     assert_alarms_on_time(scene)
 
 
