@@ -1,6 +1,6 @@
 """Score the product on a folder of labelled clips.
 
-python -m benchmarks.accuracy CLIPS [--set KEY=VALUE ...] [--degrade KIND] [--only TEXT] [--kept-out] [--weights DIR]
+python -m benchmarks.accuracy CLIPS [--set KEY=VALUE ...] [--degrade KIND] [--only TEXT] [--strangers] [OPTION ...]
 """
 
 import argparse
@@ -15,9 +15,9 @@ from benchmarks.scoring import Labels, figure, tallies
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
-from edge_tracker.tracking import networks
+from edge_tracker.tracking import engine, networks
 from edge_tracker.watcher import Watcher
-from training.people import KEPT_OUT
+from training.people import is_stranger
 
 
 def read_labels(folder: Path) -> dict[Path, Labels]:
@@ -40,8 +40,8 @@ def totals(results: list[list[tuple[str, Counter]]]) -> dict[str, Counter]:
     return dict(sorted(summed.items()))
 
 
-def use_weights(folder: Path) -> None:
-    networks.WEIGHTS = folder
+def set_up(weights: Path, trackers: int) -> None:
+    networks.WEIGHTS, engine.TRACKERS = weights, trackers
 
 
 def main() -> None:
@@ -50,17 +50,18 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--degrade", choices=DEGRADATIONS, default="none")
     parser.add_argument("--only", default="", help="clips whose name holds this")
-    parser.add_argument("--kept-out", action="store_true", help="only the people whom the test models never saw")
+    parser.add_argument("--strangers", action="store_true", help="only the people whom the models never saw")
     parser.add_argument("--weights", type=Path, default=networks.WEIGHTS, help="a folder with eye.npz and face.npz")
+    parser.add_argument("--trackers", type=int, choices=(0, 2), default=2, help="0 leaves the networks by themselves")
     parser.add_argument("--faults", action="store_true", help="list each clip's faults")
     args = parser.parse_args()
     clips = {
         clip: labels
         for clip, labels in read_labels(args.clips).items()
-        if args.only in clip.stem and (labels["person"] in KEPT_OUT or not args.kept_out)
+        if args.only in clip.stem and (is_stranger(labels["person"]) or not args.strangers)
     }
     run = partial(judge, config=load_config(None, args.set), degrade=args.degrade)
-    with ProcessPoolExecutor(initializer=use_weights, initargs=(args.weights,)) as pool:
+    with ProcessPoolExecutor(initializer=set_up, initargs=(args.weights, args.trackers)) as pool:
         results = list(pool.map(run, clips, clips.values()))
     for clip, result in zip(clips, results, strict=True):
         for name, tally in result:

@@ -20,6 +20,7 @@ from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.config.loading import load_config
 from edge_tracker.config.schema import Config
 from edge_tracker.frame import Frame
+from edge_tracker.tracking import engine
 from edge_tracker.watcher import Watcher
 
 PEERS = ("mediapipe-refined", "mediapipe-plain", "dlib")
@@ -64,9 +65,10 @@ def main() -> None:
     parser.add_argument("videos", type=Path, nargs="+")
     parser.add_argument("--peers", type=Path, metavar="PYTHON")
     parser.add_argument("--sizes", action="store_true", help="also time each scene at three frame sizes")
+    parser.add_argument("--trackers", type=int, choices=(0, 2), default=2, help="0 leaves the networks by themselves")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
-    config = load_config(None, args.set)
+    config, engine.TRACKERS = load_config(None, args.set), args.trackers
     columns = ["clip", "frames", "edge-tracker, µs", "its slowest frame"]
     columns += [*(f"at {w}x{h}" for w, h in SIZES if args.sizes), *(PEERS if args.peers else ())]
     print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|")

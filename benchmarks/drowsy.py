@@ -27,6 +27,7 @@ def add_clip(clip: Path, labels: Labels, config: Config, drowsy: Counter, alert:
             for event in result.events:
                 tally[event.event_type] += 1
                 tally["blink_s"] += event.duration_s if event.event_type == "blink" else 0
+                tally["reopening_s"] += event.reopening_s or 0
             if (openness := result.status.openness) is not None:
                 tally.update(seen=1, openness=openness, shut=int(openness < config.eyes.closed_threshold))
 
@@ -42,10 +43,11 @@ def main() -> None:
     for clip, labels in clips.items():
         if labels["person"] in people:
             add_clip(clip, labels, config, *tallies.values())
-    columns = ["stretches", "seconds", "mean openness", "share shut", "mean blink, s", *SIGNS]
+    columns = ["stretches", "seconds", "mean openness", "share shut", "mean blink, s", "mean reopening, s", *SIGNS]
     print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|")
     for name, tally in tallies.items():
         means = tally["openness"] / tally["seen"], tally["shut"] / tally["seen"], tally["blink_s"] / tally["blink"]
+        means += (tally["reopening_s"] / tally["blink"],)
         cells = [name, f"{tally['seconds']:.0f}", *(f"{mean:.3f}" for mean in means), *(tally[kind] for kind in SIGNS)]
         print("|", " | ".join(map(str, cells)), "|")
 

@@ -1,14 +1,16 @@
 """The pipelines that edge-tracker is compared with. `cpu.py` runs this in an environment of their own.
 
-usage: python peers.py NAME FRAMES.npy FPS      (pip install mediapipe==0.10.21 dlib face_recognition_models)
+usage: python peers.py NAME FRAMES FPS      (pip install mediapipe==0.10.21 dlib face_recognition_models)
 
-Prints the process's CPU seconds, over all threads, for every frame but the first.
+Given FRAMES.npy, it prints the process's CPU seconds, over all threads, for every frame but the first.
+Given FRAMES.y4m, it plays them in real time, for `live.py` to measure.
 """
 
 import importlib.util
+import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -44,14 +46,30 @@ def dlib_landmarks(fps: float) -> Step:
     return step
 
 
+def played(path: str, fps: float) -> Iterator[np.ndarray]:
+    """Each frame's luma, when it is due."""
+    with Path(path).open("rb") as file:
+        width, height = (int(word[1:]) for word in file.readline().split()[1:3])
+        due = time.monotonic()
+        while file.readline():
+            yield np.frombuffer(file.read(width * height), np.uint8).reshape(height, width)
+            file.seek(width * height // 2, os.SEEK_CUR)
+            due += 1 / fps
+            time.sleep(max(due - time.monotonic(), 0))
+
+
 def main(name: str, path: str, fps: str) -> None:
     cv2.setNumThreads(1)
-    frames = list(np.load(path))
-    if name == "dlib":
-        step = dlib_landmarks(float(fps))
-    else:
-        step = mediapipe(name == "mediapipe-refined")
-        frames = [cv2.cvtColor(frame, cv2.COLOR_GRAY2RGB) for frame in frames]  # not charged to it
+    step = dlib_landmarks(float(fps)) if name == "dlib" else mediapipe(name == "mediapipe-refined")
+
+    def prepared(image: np.ndarray) -> np.ndarray:
+        return np.array(image) if name == "dlib" else cv2.cvtColor(image, cv2.COLOR_GRAY2RGB)
+
+    if path.endswith(".y4m"):
+        for image in played(path, float(fps)):
+            step(prepared(image))
+        return
+    frames = [prepared(image) for image in np.load(path)]  # not charged to it
     step(frames[0])
     started = time.process_time()
     for frame in frames[1:]:

@@ -34,6 +34,7 @@ OLD = ("60-69", "more than 70")
 class Verdict(NamedTuple):
     alarm: bool
     awake: bool  # at the end
+    no_face: bool
     gaze: tuple[float, float] | None  # the median yaw and pitch
     peer_alarm: bool
 
@@ -47,7 +48,7 @@ def judge(picture: np.ndarray, points: np.ndarray, config: Config) -> Verdict:
         shift = FRAME[0] / 2 - scale * x + SWAY * np.sin(2.1 * t), FRAME[1] / 2 - scale * y + SWAY * np.sin(1.3 * t)
         matrix = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
         results.append(
-            watcher.process(noisy(cv2.warpAffine(smooth, matrix, FRAME, borderMode=cv2.BORDER_REPLICATE), rng), t)
+            watcher.process(noisy(cv2.warpAffine(smooth, matrix, FRAME, borderValue=float(picture.mean())), rng), t)
         )
     gazes = [(r.face.gaze_yaw, r.face.gaze_pitch) for r in results if r.face and r.face.gaze_yaw is not None]
     gaps = np.linalg.norm(points[UPPER_LIDS, :2] - points[LOWER_LIDS, :2], axis=2).mean(1)
@@ -55,6 +56,7 @@ def judge(picture: np.ndarray, points: np.ndarray, config: Config) -> Verdict:
     return Verdict(
         any(result.level == "asleep" for result in results),
         results[-1].level == "awake",
+        results[-1].face is None,
         tuple(np.median(gazes, axis=0)) if gazes else None,
         (gaps / widths).mean() < PEER_SHUT,
     )
@@ -110,9 +112,11 @@ def main() -> None:
             table["Looking 30 degrees down"].append(verdict)
         if verdict.gaze:
             errors.append(np.add(verdict.gaze, (int(row["pan"]), int(row["tilt"]))))
-    print("| photographs | count | alarm | `awake` | MediaPipe: alarm |\n|---|---|---|---|---|")
+    print("| photographs | count | alarm | `awake` | no face | MediaPipe: alarm |\n|---|---|---|---|---|---|")
     for group, verdicts in sorted(table.items()):
-        shares = (np.mean([getattr(each, name) for each in verdicts]) for name in ("alarm", "awake", "peer_alarm"))
+        shares = (
+            np.mean([getattr(each, name) for each in verdicts]) for name in ("alarm", "awake", "no_face", "peer_alarm")
+        )
         print(f"| {group} | {len(verdicts)} |", " | ".join(f"{share:.1%}" for share in shares), "|")
     (yaw, pitch), both = np.abs(errors).mean(0), np.linalg.norm(errors, axis=1).mean()
     print(f"\nGaze, in {len(errors)} of {len(looks)}: mean error {both:.1f} degrees (yaw {yaw:.1f}, pitch {pitch:.1f})")
