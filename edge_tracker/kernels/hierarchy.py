@@ -2,7 +2,16 @@
 
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
-from edge_tracker.kernels.face_anchor import DOUBTFUL_S, MOVING_S, anchor_face, drift, look, note_chances, read_face
+from edge_tracker.kernels.face_anchor import (
+    DOUBTFUL_S,
+    GAPING,
+    MOVING_S,
+    anchor_face,
+    drift,
+    look,
+    note_chances,
+    read_face,
+)
 from edge_tracker.kernels.layout import JAW, LID, PARAMETERS, POSE, SIZE, SMOOTH
 from edge_tracker.kernels.light import level_light
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, f32, kernel, share
@@ -180,7 +189,9 @@ def carry(work: Record, image: Array, seconds: Real) -> bool:
         surprised |= abs(q[JAW] - work.jaw_when_read) > JAW_MOVED
     work.misfit += share(seconds, MISFIT_MEMORY_S) * (misfit - work.misfit)
     if surprised or work.face_age_s >= work.face_due_s:
-        slip, work.jaw_when_read = anchor_face(work, ONE), q[JAW]
+        # A jaw that falls drags the trackers' pose along, and a crop in the wrong pose overstates the gap.
+        memory_s = LED_MEMORY_S if lowered and jaw > GAPING else ONE
+        slip, work.jaw_when_read = anchor_face(work, memory_s), q[JAW]
         if lowered and abs(out[JAW] - jaw) > JAW_MOVED:
             work.face_due_s = DOUBTFUL_S
         if work.confidence < HALF:  # they may have run off the face, so look where it was

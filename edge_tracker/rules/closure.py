@@ -35,6 +35,7 @@ LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the 
 UNSURE_MARGIN, LYING_BACK_DEG = 0.1, -20.0
 UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
+LAST_LOOK_S = 0.05  # smooths the lids for that, because the last frame of a face that leaves is often misread
 LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a blink
 ROUNDING_S = 1e-6
 
@@ -100,7 +101,8 @@ class Closure:
     def _in_view(self, seen: Observation, openness: float, policy: Policy) -> None:
         if seen.unsure and (self._known or (seen.face and seen.face.pitch < LYING_BACK_DEG)):
             openness -= UNSURE_MARGIN
-        self._last_openness, self._known = openness, self._known or not seen.unsure
+        self._known = self._known or not seen.unsure
+        self._last_openness += (openness - self._last_openness) * seen.dt / (seen.dt + LAST_LOOK_S)
         spell = self._spell
         if spell is None:
             if openness >= policy.eyes.closed_threshold:

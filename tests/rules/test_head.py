@@ -99,3 +99,7 @@ def test_a_head_that_falls_aside_is_a_slump_though_it_seems_to_turn_the_other_wa
 
 def test_a_blink_in_a_fast_turn_out_of_view_is_none():
     assert Timeline().play(5).shut(0.3, x=(160, 250), yaw=(0, 50), roll=(0, 8)).absent(5).alarms == []
+
+
+def test_one_misread_frame_as_a_face_leaves_is_no_slump():
+    assert Timeline().play(5).play(0.3, pitch=(0, 20)).shut(0.03, pitch=20).absent(3).alarms == []
