@@ -36,6 +36,7 @@ SWEEPING = f32(0.035)  # a change of slant in one frame, past which the face mod
 UNEXPLAINED, SLIPPED = f32(3), f32(1.2)  # a misfit, and a drift from the face model's reading, that show it
 CALM, LED_S = f32(2), f32(0.1)  # it leads until a pixel's mean distance from the last frame stays under this so long
 LOWERED, JAW_MOVED = f32(0.45), f32(0.03)
+JAW_AGREEMENT, JAW_CREEP = f32(4), f32(0.015)
 LED_MEMORY_S = f32(0.04)
 LEAST_MISFIT = f32(0.2)
 SMALLEST_SIZE = f32(4)
@@ -182,18 +183,22 @@ def carry(work: Record, image: Array, seconds: Real) -> bool:
     out[SIZE], out[JAW] = max(out[SIZE], SMALLEST_SIZE), max(out[JAW], ZERO)
 
     surprised = misfit > min(SURPRISE * max(work.misfit, LEAST_MISFIT), UNEXPLAINED)
+    # Under low lids speech puts an alarm off. A shaking picture mimics it to the trackers, and noise to the face model,
+    # so the jaw then moves only as far as both agree.
     lowered, jaw = min(work.left.openness, work.right.openness) < LOWERED, work.unmoved[JAW]
+    tracked = abs(q[JAW] - work.jaw_when_read)
     if lowered:
-        # Speech would now put an alarm off, and a shaking picture can mimic it: only the face model moves the jaw.
         out[JAW] = jaw
-        surprised |= abs(q[JAW] - work.jaw_when_read) > JAW_MOVED
+        surprised |= tracked > JAW_MOVED
     work.misfit += share(seconds, MISFIT_MEMORY_S) * (misfit - work.misfit)
     if surprised or work.face_age_s >= work.face_due_s:
         # A jaw that falls drags the trackers' pose along, and a crop in the wrong pose overstates the gap.
-        memory_s = LED_MEMORY_S if lowered and jaw > GAPING else ONE
-        slip, work.jaw_when_read = anchor_face(work, memory_s), q[JAW]
-        if lowered and abs(out[JAW] - jaw) > JAW_MOVED:
-            work.face_due_s = DOUBTFUL_S
+        slip, work.jaw_when_read = anchor_face(work, LED_MEMORY_S if lowered and jaw > GAPING else ONE), q[JAW]
+        if lowered:
+            reach = JAW_AGREEMENT * tracked + JAW_CREEP
+            out[JAW] = clamp(out[JAW], jaw - reach, jaw + reach)
+            if abs(out[JAW] - jaw) > JAW_MOVED:
+                work.face_due_s = DOUBTFUL_S
         if work.confidence < HALF:  # they may have run off the face, so look where it was
             copy(work.unmoved, out, 0, PARAMETERS)
         return bool(work.confidence > HALF and slip < (HALF if misfit > UNEXPLAINED else SLIPPED))

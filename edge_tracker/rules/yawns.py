@@ -13,7 +13,7 @@ BEYOND_SPEECH = 0.8
 UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
-SPEECH_RATE, SURE_LIKENESS = 0.9, 0.6  # lips that turn this often a second sing, unless they mostly look like a yawn's
+SPOKE_S, SURE_LIKENESS = 1.0, 0.6  # in speech or so soon after it, a wide mouth must mostly look like a yawn's
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 5.5
 LIKENESS_S = 1.0  # for which the look of a yawn fades
@@ -30,8 +30,7 @@ class Gape:
 
     def __init__(self) -> None:
         self._start: float | None = None
-        self._wide_s = self._likeness = self._likest = self._alike_s = self._spoke_t = 0.0
-        self._syllables = 0
+        self._wide_s = self._likeness = self._likest = self._alike_s = 0.0
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
@@ -63,20 +62,17 @@ class Gape:
 
         if self._opening >= PARTED:
             if self._start is None:
-                self._start, self._syllables = t - dt, 0
-                self._wide_s = self._likest = self._alike_s = 0.0
+                self._start, self._wide_s = self._likest = self._alike_s = 0.0
             self._parted_t = t
             self._likest = max(self._likest, self._likeness)
             self._alike_s += dt * face.yawning if face else 0.0
-            self._syllables += spoke_t > max(self._start, self._spoke_t)
-            self._spoke_t = spoke_t
             self._wide_s += dt * wide
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
                 self._under_way_until = t + AFTERMATH_S
         elif self._start is not None and t - self._parted_t >= CLOSED_S:
             start, self._start = self._start, None
             lasted_s = self._parted_t - start
-            sung = self._syllables >= SPEECH_RATE * lasted_s and self._alike_s < SURE_LIKENESS * lasted_s
+            sung = spoke_t > start - SPOKE_S and self._alike_s < SURE_LIKENESS * lasted_s
             like_one = self._likest >= LEAST_LIKENESS and not sung
             if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S:
                 return start, lasted_s
