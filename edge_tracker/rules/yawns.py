@@ -62,7 +62,8 @@ class Gape:
 
         if self._opening >= PARTED:
             if self._start is None:
-                self._start, self._wide_s = self._likest = self._alike_s = 0.0
+                self._start = t - dt
+                self._wide_s = self._likest = self._alike_s = 0.0
             self._parted_t = t
             self._likest = max(self._likest, self._likeness)
             self._alike_s += dt * face.yawning if face else 0.0
