@@ -87,7 +87,7 @@ def main() -> None:
         for path in (*args.videos, None):
             seconds = write_raw(raw, scene(path))
             os.sync()
-            for _ in range(args.runs):
+            for _ in range(args.runs if path else 1):
                 results = [ours(raw, seconds, args.set)]
                 script = Path(__file__).with_name("peers.py")
                 results += [measure([args.peers, script, peer, raw, str(FPS)], seconds) for peer in peers if path]
