@@ -71,11 +71,10 @@ def _company(sample: Sample, finder: Finder) -> Iterator[Finding]:
         remedy = "cover the picture of a face that is in view, or leave it out of face.region"
         yield Finding("whose face", "fail", "the watched face has not blinked or changed for a minute", remedy)
     elif face.doubt == "several_faces":
-        watched = Sighting(face.x, face.y, face.size, face.roll, face.confidence)
-        others = [
-            seen for seen in finder.find(image) if seen.score >= CREDIBLE and seen.sizes_from(watched) > SAME_FACE_SIZES
-        ]
-        everybody = [watched, *others]
+        everybody = [Sighting(face.x, face.y, face.size, face.roll, face.confidence)]
+        for seen in sorted(finder.find(image), key=lambda seen: -seen.score):  # the cascades may give one face twice
+            if seen.score >= CREDIBLE and all(seen.sizes_from(each) > SAME_FACE_SIZES for each in everybody):
+                everybody.append(seen)
         remedy = ", or ".join(
             f"for the face {each.x / image.shape[1]:.0%} across and {each.y / len(image):.0%} down, "
             f"set face.region: {_region(each, everybody, image)}"
