@@ -24,7 +24,7 @@ MOMENTUM, DECAY, WARM_STEPS = 0.9, 0.03, 100
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # Keller Jordan's, for Muon
 SPARSITY = 0.25
 OUTPUTS = {"eye": Eye, "face": Face}
-# Each layer is (kernel height, kernel width, stride, channels), with no padding. Channels come in sixteens.
+# Each layer is (kernel height, kernel width, stride, channels), with no padding. `layout.WIDTHS` limits the channels.
 LAYERS = {
     "eye": [(4, 4, 2, 16), (3, 3, 2, 48), (3, 3, 1, 64), (2, 3, 2, 96), (2, 3, 1, 96), (1, 1, 1, 16)],
     "face": [(4, 4, 2, 16), (3, 3, 2, 32), (3, 3, 2, 64), (3, 3, 1, 64), (3, 3, 1, 96), (1, 1, 1, 16)],

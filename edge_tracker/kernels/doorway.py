@@ -68,7 +68,7 @@ class Kernels:
         net, (height, width) = self.work[model], crop.shape
         if crop.size > LARGEST_CROP:
             raise ValueError("the crop is too large")
-        net["activations"][0, : crop.size] = crop.ravel()
+        net["crop"][: crop.size] = crop.ravel()
         _compiled.infer(self._memory, model == "eye_model", width, height)
         output: NDArray[np.float32] = net["output"].copy()
         return output

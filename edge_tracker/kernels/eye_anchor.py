@@ -52,7 +52,7 @@ def read_eye(work: Record, image: Array, eye: Record, side: int) -> Real:
     reach_x = step * HALF * (f32(EYE_WIDTH) * abs(cos) + f32(EYE_HEIGHT) * abs(sin)) + step
     reach_y = step * HALF * (f32(EYE_WIDTH) * abs(sin) + f32(EYE_HEIGHT) * abs(cos)) + step
     reduce(image, work.close_up, eye.x, eye.y, reach_x, reach_y, step)
-    crop(work.close_up, work.taps, eye.x, eye.y, step, roll, EYE_WIDTH, EYE_HEIGHT, side == 0, net.activations[0])
+    crop(work.close_up, work.taps, eye.x, eye.y, step, roll, EYE_WIDTH, EYE_HEIGHT, side == 0, net.crop)
     infer(net, EYE_WIDTH, EYE_HEIGHT)
     out, way = net.output, f32(2 * side - 1)
     shut, aperture = chance(out[Out.SHUT.value]), max(out[Out.APERTURE.value], ZERO)

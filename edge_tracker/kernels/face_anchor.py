@@ -34,18 +34,7 @@ def read_face(work: Record, q: Array) -> Real:
     x, y, size, roll = q[X], q[Y], q[SIZE], q[ROLL]
     cos, sin = np.cos(roll) * size, np.sin(roll) * size
     centre_x, centre_y = x - f32(FACE_DROP) * sin, y + f32(FACE_DROP) * cos
-    crop(
-        work.wide,
-        work.taps,
-        centre_x,
-        centre_y,
-        size / f32(FACE_SCALE),
-        roll,
-        FACE_SIDE,
-        FACE_SIDE,
-        False,
-        net.activations[0],
-    )
+    crop(work.wide, work.taps, centre_x, centre_y, size / f32(FACE_SCALE), roll, FACE_SIDE, FACE_SIDE, False, net.crop)
     infer(net, FACE_SIDE, FACE_SIDE)
     out = net.output
     reading[PITCH], reading[YAW] = out[Out.PITCH.value], out[Out.YAW.value]

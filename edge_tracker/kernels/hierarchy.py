@@ -18,7 +18,7 @@ from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, c
 from edge_tracker.kernels.registration import cost, register, search_lid, set_lid
 from edge_tracker.kernels.report import report
 from edge_tracker.kernels.shift import search_shift
-from edge_tracker.kernels.warp import linearise, sample
+from edge_tracker.kernels.warp import linearise, sample, set_slant
 from edge_tracker.mesh import model
 
 LONGEST_GAP_S = f32(0.15)  # velocity is not trusted for longer
@@ -65,7 +65,7 @@ def seat(work: Record, image: Array) -> None:
     """Put the trackers where the anchors say, and let both appearance models begin again from there."""
     copy(work.anchored, work.q, 0, JAW + 1)
     work.q[JAW] = min(work.q[JAW], ONE)
-    work.patch.slant[0] = work.patch.slant[1] = ZERO
+    set_slant(work.patch, ZERO, ZERO)
     take_patch(work, image)
     restart(work.fast, work.patch.accepted, work.patch.count)
     restart(work.slow, work.patch.accepted, work.patch.count)

@@ -1,9 +1,11 @@
-"""What numba has no words for: a prefetch, and sixteen floats as one value in four SSE or NEON registers.
+"""What numba has no words for: a prefetch, and a row of 16-bit integers held in SSE or NEON registers.
 
 The loop vectoriser cannot hold a row of sums in registers across an outer loop, and a convolution needs just that.
 Indexes are not checked.
 """
 
+import platform
+from collections.abc import Iterable
 from typing import Any
 
 from llvmlite import ir
@@ -11,66 +13,114 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from edge_tracker.kernels.layout import LANES
-
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_FAST = ("fast",)
+LANES = 8  # of one register
+_SHORT, _INT = ir.IntType(16), ir.IntType(32)
+_VECTOR, _WIDE = ir.VectorType(_SHORT, LANES), ir.VectorType(_INT, LANES)
 _READ_DATA_AND_KEEP = (0, 3, 1)
 
 
-class _Lanes(types.Type):
-    pass
+class _Row(types.Type):
+    def __init__(self, length: int) -> None:
+        super().__init__(f"Row({length})")
+        self.registers = length // LANES
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Any) -> None:
-        super().__init__(manager, lanes, _VECTOR)
+@register_model(_Row)
+class _RowModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, row: _Row) -> None:
+        super().__init__(manager, row, ir.ArrayType(_VECTOR, row.registers))
 
 
-_lanes = _Lanes("Lanes")
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+def _addresses(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> list[Any]:
     data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
+    first = builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
+    return [builder.gep(first, [_INT(register)]) for register in range(count)]
+
+
+def _row(builder: Any, registers: Iterable[Any]) -> Any:
+    return cgutils.pack_array(builder, list(registers))
 
 
 def _splat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    first = builder.insert_element(_VECTOR(ir.Undefined), value, _INT(0))
+    return builder.shuffle_vector(first, first, _WIDE(None))
 
 
-@intrinsic
-def load(_typing: Any, array: Any, index: Any) -> Any:
-    """array[index : index + 16]"""
+def _call(builder: Any, name: str, a: Any, b: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v8i16"), [a, b])
+
+
+def _scaled(builder: Any, fractions: Any, value: Any) -> Any:
+    """fractions * value >> 15, in one instruction, and the same on every processor."""
+    if platform.machine() == "aarch64":
+        return _call(builder, "aarch64.neon.sqdmulh", fractions, _splat(builder, value))
+    twice = _splat(builder, builder.add(value, value))
+    product = builder.mul(builder.sext(fractions, _WIDE), builder.sext(twice, _WIDE))
+    return builder.trunc(builder.ashr(product, _WIDE([_SHORT.width] * LANES)), _VECTOR)
+
+
+@intrinsic(prefer_literal=True)
+def load(_typing: Any, array: Any, index: Any, length: Any) -> Any:
+    """array[index : index + length]. The length is a constant."""
+    if not isinstance(length, types.IntegerLiteral):
+        return None
+    row = _Row(length.literal_value)
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=4)
+        addresses = _addresses(context, builder, array, args[0], args[1], row.registers)
+        return _row(builder, (builder.load(address, align=2) for address in addresses))
 
-    return _lanes(array, types.uint64), build
-
-
-@intrinsic
-def add_scaled(_typing: Any, total: Any, lanes: Any, scale: Any) -> Any:
-    """total + lanes * scale"""
-
-    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.fadd(args[0], builder.fmul(args[1], _splat(builder, args[2]), flags=_FAST), flags=_FAST)
-
-    return _lanes(total, lanes, types.float32), build
+    return row(array, types.uint64, length), build
 
 
 @intrinsic
-def store_above(_typing: Any, array: Any, index: Any, lanes: Any, floor: Any) -> Any:
-    """array[index : index + 16] = maximum(lanes, floor)"""
+def store(_typing: Any, array: Any, index: Any, row: Any) -> Any:
+    """array[index : index + len(row)] = row"""
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
-        values, least = args[2], _splat(builder, args[3])
-        kept = builder.select(builder.fcmp_ordered(">", values, least, flags=_FAST), values, least, flags=_FAST)
-        builder.store(kept, _address(context, builder, array, args[0], args[1]), align=4)
+        addresses = _addresses(context, builder, array, args[0], args[1], row.registers)
+        for register, address in zip(cgutils.unpack_tuple(builder, args[2]), addresses, strict=True):
+            builder.store(register, address, align=2)
 
-    return types.void(array, types.uint64, lanes, types.float32), build
+    return types.void(array, types.uint64, row), build
+
+
+@intrinsic
+def add_scaled(_typing: Any, total: Any, fractions: Any, value: Any) -> Any:
+    """total + (fractions * value >> 15), which saturates. The value must fit in 15 bits."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        pairs = zip(cgutils.unpack_tuple(builder, args[0]), cgutils.unpack_tuple(builder, args[1]), strict=True)
+        return _row(builder, (_call(builder, "sadd.sat", a, _scaled(builder, b, args[2])) for a, b in pairs))
+
+    return total(total, fractions, types.int16), build
+
+
+def _with_number(operation: str) -> Any:
+    @intrinsic
+    def apply(_typing: Any, row: Any, number: Any) -> Any:
+        def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            registers, other = cgutils.unpack_tuple(builder, args[0]), _splat(builder, args[1])
+            return _row(builder, (_call(builder, operation, register, other) for register in registers))
+
+        return row(row, types.int16), build
+
+    return apply
+
+
+plus, at_most = _with_number("sadd.sat"), _with_number("smin")
+
+
+@intrinsic
+def positive_bits(_typing: Any, row: Any) -> Any:
+    """A bit for each of the first eight values, set if it is over zero."""
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        over = builder.icmp_signed(">", builder.extract_value(args[0], 0), _VECTOR(None))
+        return builder.bitcast(over, ir.IntType(LANES))
+
+    return types.uint8(row), build
 
 
 @intrinsic

@@ -20,8 +20,10 @@ VIEW_SIDE = 208
 GLIMPSE_WIDTH, GLIMPSE_HEIGHT = 12, 6
 GLIMPSE = GLIMPSE_WIDTH * GLIMPSE_HEIGHT
 LARGEST_CROP = 48 * 48
-MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS, MOST_INPUTS = 8, 200_000, 12_288, 2048
-LANES = 16  # a layer's channels come in multiples of this
+MOST_LAYERS, MOST_WEIGHTS, MOST_ACTIVATIONS = 8, 200_000, 12_288
+FIRST_SIDE, FIRST_CHANNELS, OUTPUTS = 4, 16, 16  # of a network's first layer, and of its last
+WIDTHS = (16, 32, 48, 64, 96)  # the numbers of channels that a layer may have
+ACTIVATION_UNIT, WEIGHT_UNIT = 2**10, 2**15  # what stands for 1 in the networks' integers
 
 
 def _record(**fields: Any) -> np.dtype[np.void]:
@@ -30,6 +32,10 @@ def _record(**fields: Any) -> np.dtype[np.void]:
 
 def _floats(*shape: int) -> tuple[type, tuple[int, ...]]:
     return np.float32, shape
+
+
+def _shorts(*shape: int) -> tuple[type, tuple[int, ...]]:
+    return np.int16, shape
 
 
 VIEW = _record(
@@ -46,13 +52,14 @@ TAPS = _record(
     index=(np.uint32, (MOST_PIXELS,)),
     across=_floats(MOST_PIXELS),
     down=_floats(MOST_PIXELS),
-    corners=_floats(4, MOST_PIXELS),
+    corners=_floats(MOST_PIXELS, 4),
 )
 
 # Pixels are ordered so that each action moves one run of them, and the eye regions come first.
 PATCH = _record(
     neutral=_floats(3, MOST_PIXELS),  # each pixel's place on this person's mesh
     actions=_floats(ACTIONS, 3, MOST_PIXELS),
+    moves_along=(np.uint8, (ACTIONS, 3)),
     points=_floats(3, MOST_PIXELS),  # the places under the state last sampled, turned and in view pixels
     values=_floats(MOST_PIXELS),  # grey levels there
     accepted=_floats(MOST_PIXELS),  # grey levels under the best state so far
@@ -60,6 +67,7 @@ PATCH = _record(
     runs=(np.int64, (PARAMETERS, 2)),  # the first pixel that each parameter moves, and one past the last
     eyes=_floats(2, 3),
     slant=_floats(2),  # how the light has changed across and down the face, as a share for each size
+    evening=_floats(MOST_PIXELS),  # the factor that takes it out of each pixel
     count=np.int64,
     scale=np.float32,  # pixels to a size, at which the view is wanted
     jaw_gap=np.float32,  # sizes between the lips at full jaw drop
@@ -89,12 +97,14 @@ LAYER = _record(
     **dict.fromkeys(("height", "width", "channels", "offset"), np.uint64),
 )
 NETWORK = _record(
-    weights=_floats(MOST_WEIGHTS),  # at each layer's offset: its bias, then a row of `channels` for each input
-    activations=_floats(2, MOST_ACTIVATIONS),  # (height, width, channels), turn about; the crop goes in the first
+    weights=_shorts(MOST_WEIGHTS),  # at each layer's offset: its bias, then a row of `channels` for each input
+    activations=_shorts(2, MOST_ACTIVATIONS),  # (height, width, channels), turn about
+    crop=_floats(LARGEST_CROP),
     light=_floats(2, LARGEST_CROP),  # room for evening the crop out
-    live_values=_floats(MOST_INPUTS),
-    live_rows=(np.uint32, (MOST_INPUTS,)),
-    output=_floats(LANES),
+    live=(np.uint16, (MOST_ACTIVATIONS,)),
+    first_live=(np.uint16, (LARGEST_CROP,)),
+    output=_floats(OUTPUTS),
+    output_units=_floats(OUTPUTS),
     layers=(LAYER, (MOST_LAYERS,)),
     depth=np.int64,
 )

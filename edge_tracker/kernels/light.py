@@ -2,7 +2,7 @@
 
 from edge_tracker.kernels.appearance import levels_of
 from edge_tracker.kernels.options import ONE, ZERO, Real, Record, clamp, f32, kernel, u64
-from edge_tracker.kernels.warp import MIDDLE_Y, evened
+from edge_tracker.kernels.warp import MIDDLE_Y, set_slant
 
 KEPT = f32(0.98)  # of the slant, each frame: what lasts passes into the appearance model
 STEEPEST, NEGLIGIBLE = f32(0.45), f32(0.006)
@@ -23,8 +23,8 @@ def level_light(patch: Record, model: Record) -> Real:
     change = abs(across - patch.slant[0])
     if max(change, abs(down - patch.slant[1])) > NEGLIGIBLE:
         for i in range(u64(patch.count)):
-            patch.accepted[i] /= evened(patch, i)
-        patch.slant[0], patch.slant[1] = across, down
+            patch.accepted[i] /= patch.evening[i]
+        set_slant(patch, across, down)
         for i in range(u64(patch.count)):
-            patch.accepted[i] *= evened(patch, i)
+            patch.accepted[i] *= patch.evening[i]
     return change

@@ -1,59 +1,86 @@
-"""Runs a small convolutional network: unpadded layers, each but the last followed by a ReLU.
+"""Runs a small convolutional network in 16-bit integers: unpadded layers, each but the last followed by a ReLU.
 
-Most activations are zero after a ReLU, so each output pixel first lists its live inputs and reads only their weights.
+Most activations are zero after a ReLU, so each layer first lists its live inputs and reads only their weights.
 """
 
+import numpy as np
+
 from edge_tracker.kernels.contrast import even_out
-from edge_tracker.kernels.intrinsics import add_scaled, load, store_above
-from edge_tracker.kernels.layout import LANES
-from edge_tracker.kernels.options import ZERO, Array, Real, Record, copy, f32, kernel, u64
+from edge_tracker.kernels.intrinsics import LANES, add_scaled, at_most, load, plus, positive_bits, store
+from edge_tracker.kernels.layout import ACTIVATION_UNIT, FIRST_CHANNELS, FIRST_SIDE, OUTPUTS, WIDTHS
+from edge_tracker.kernels.options import Array, Record, clamp, f32, kernel, u64
 
-ONE_BLOCK, TWO_BLOCKS = u64(LANES), u64(2 * LANES)
-NO_FLOOR = f32(-1e30)
-
-
-@kernel
-def list_live(net: Record, layer: Record, source: Array, start: int) -> int:
-    """List the non-zero inputs under the kernel, whose first is at `start`, and give their count."""
-    count, row, channels = u64(0), layer.offset, layer.channels
-    run, line = layer.kernel_width * layer.in_channels, layer.in_width * layer.in_channels
-    for y in range(layer.kernel_height):
-        for i in range(start + y * line, start + y * line + run):
-            value = source[i]
-            row += channels
-            net.live_values[count], net.live_rows[count] = value, row
-            count += u64(value != ZERO)  # no branch: it could not be predicted
-    return int(count)
+LARGEST = 2**14 - 1
+# For each byte, the places of its set bits, and how many they are.
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+PLACES, COUNTS = np.argsort(1 - _BITS, kind="stable").astype(np.int16).ravel(), _BITS.sum(1, np.uint8)
+NARROW, SLIM, MIDDLING, BROAD, WIDE = WIDTHS
 
 
 @kernel
-def convolve(net: Record, layer: Record, source: Array, target: Array, floor: Real) -> None:
-    weights, channels = net.weights, layer.channels
+def convolve_crop(net: Record, layer: Record, source: Array, target: Array) -> None:
+    """The first layer, all of whose inputs are live. A product rounds down, so each gets half a unit back."""
+    bias = plus(load(net.weights, 0, FIRST_CHANNELS), FIRST_SIDE * FIRST_SIDE // 2)
     for y in range(layer.height):
         for x in range(layer.width):
-            live = u64(list_live(net, layer, source, (y * layer.in_width + x) * layer.stride * layer.in_channels))
-            out, channel = (y * layer.width + x) * channels, u64(0)
-            while channel + TWO_BLOCKS <= channels:
-                low, high = load(weights, layer.offset + channel), load(weights, layer.offset + channel + ONE_BLOCK)
-                for i in range(live):
-                    row, value = net.live_rows[i] + channel, net.live_values[i]
-                    low = add_scaled(low, load(weights, row), value)
-                    high = add_scaled(high, load(weights, row + ONE_BLOCK), value)
-                store_above(target, out + channel, low, floor)
-                store_above(target, out + channel + ONE_BLOCK, high, floor)
-                channel += TWO_BLOCKS
-            if channel < channels:
-                low = load(weights, layer.offset + channel)
-                for i in range(live):
-                    low = add_scaled(low, load(weights, net.live_rows[i] + channel), net.live_values[i])
-                store_above(target, out + channel, low, floor)
+            total, corner = bias, (y * layer.in_width + x) * layer.stride
+            for i in range(FIRST_SIDE * FIRST_SIDE):
+                value = source[corner + u64(i // FIRST_SIDE) * layer.in_width + u64(i % FIRST_SIDE)]
+                total = add_scaled(total, load(net.weights, (i + 1) * FIRST_CHANNELS, FIRST_CHANNELS), value)
+            store(target, (y * layer.width + x) * u64(FIRST_CHANNELS), at_most(total, LARGEST))
+
+
+@kernel
+def list_live(net: Record, source: Array, pixels: int, channels: int) -> None:
+    """Fill `live` with the indexes of the values over zero, and `first_live` with where each pixel's begin in it."""
+    count = u64(0)
+    for pixel in range(pixels):
+        net.first_live[pixel] = count
+        for i in range(pixel * channels, pixel * channels + channels, u64(LANES)):
+            bits = positive_bits(load(source, i, LANES))
+            store(net.live, count, plus(load(PLACES, bits * LANES, LANES), i))
+            count += u64(COUNTS[bits])
+    net.first_live[pixels] = count
+
+
+@kernel
+def convolve(net: Record, layer: Record, source: Array, target: Array, channels: int) -> None:
+    """Compiled once for each number of channels, so that a pixel's sums stay in registers."""
+    weights, run = net.weights, layer.kernel_width * layer.in_channels
+    for y in range(layer.height):
+        for x in range(layer.width):
+            total, count = load(weights, layer.offset, channels), u64(0)
+            for row in range(layer.kernel_height):
+                pixel = (y * layer.stride + row) * layer.in_width + x * layer.stride
+                first, last = u64(net.first_live[pixel]), u64(net.first_live[pixel + layer.kernel_width])
+                origin = layer.offset + (u64(1) + row * run - pixel * layer.in_channels) * u64(channels)
+                for i in range(first, last):
+                    index = u64(net.live[i])
+                    total = add_scaled(total, load(weights, origin + index * u64(channels), channels), source[index])
+                count += last - first
+            store(target, (y * layer.width + x) * u64(channels), at_most(plus(total, count >> u64(1)), LARGEST))
 
 
 @kernel
 def infer(net: Record, width: int, height: int) -> None:
-    """From a crop's grey levels in `activations[0]` to `output`."""
-    even_out(net.activations[0], net.light[0], net.light[1], width, height)
-    for index in range(net.depth):
-        floor = ZERO if index < net.depth - 1 else NO_FLOOR
-        convolve(net, net.layers[index], net.activations[index % 2], net.activations[1 - index % 2], floor)
-    copy(net.activations[net.depth % 2], net.output, 0, LANES)
+    """From the grey levels in `crop` to `output`."""
+    even_out(net.crop, net.light[0], net.light[1], width, height)
+    for i in range(u64(width * height)):
+        net.activations[1, i] = np.int32(clamp(net.crop[i] * f32(ACTIVATION_UNIT), f32(-LARGEST), f32(LARGEST)))
+    convolve_crop(net, net.layers[0], net.activations[1], net.activations[0])
+    for index in range(1, net.depth):
+        before, layer = net.layers[index - 1], net.layers[index]
+        source, target = net.activations[1 - index % 2], net.activations[index % 2]
+        list_live(net, source, before.height * before.width, before.channels)
+        if layer.channels == NARROW:
+            convolve(net, layer, source, target, NARROW)
+        elif layer.channels == SLIM:
+            convolve(net, layer, source, target, SLIM)
+        elif layer.channels == MIDDLING:
+            convolve(net, layer, source, target, MIDDLING)
+        elif layer.channels == BROAD:
+            convolve(net, layer, source, target, BROAD)
+        else:
+            convolve(net, layer, source, target, WIDE)
+    for i in range(OUTPUTS):
+        net.output[i] = net.output_units[i] * f32(net.activations[1 - net.depth % 2, i])

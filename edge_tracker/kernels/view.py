@@ -38,6 +38,10 @@ def reduce(image: Array, view: Record, x: Real, y: Real, reach_x: Real, reach_y:
         upper = u64((top + row) * factor + near)
         lower, column = upper + apart, u64(left * factor + near)
         i, end = u64(row * width), u64((left + width) * factor)
+        if factor == 1:
+            for x_in_view in range(u64(width)):
+                view.pixels[i + x_in_view] = image[upper, column + x_in_view]
+            continue
         while column < end:  # LLVM would vectorise a counted loop, with strided loads that take twice as long
             far = column + apart
             total = image[upper, column] + image[upper, far] + image[lower, column] + image[lower, far]
@@ -68,11 +72,11 @@ def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> N
     limit = u64((view.height - 1) * view.width - 2)
     for i in range(u64(first), u64(last)):
         at = min(u64(taps.index[i]), limit)
-        corners[0, i], corners[1, i] = view.pixels[at], view.pixels[at + right]
-        corners[2, i], corners[3, i] = view.pixels[at + below], view.pixels[at + below + right]
+        a, b, c, d = view.pixels[at], view.pixels[at + right], view.pixels[at + below], view.pixels[at + below + right]
+        corners[i, 0], corners[i, 1], corners[i, 2], corners[i, 3] = a, b, c, d
     for i in range(u64(first), u64(last)):
-        upper = corners[0, i] + (corners[1, i] - corners[0, i]) * taps.across[i]
-        lower = corners[2, i] + (corners[3, i] - corners[2, i]) * taps.across[i]
+        upper = corners[i, 0] + (corners[i, 1] - corners[i, 0]) * taps.across[i]
+        lower = corners[i, 2] + (corners[i, 3] - corners[i, 2]) * taps.across[i]
         values[i] = upper + (lower - upper) * taps.down[i]
 
 
@@ -80,8 +84,8 @@ def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> N
 def slopes(taps: Record, i: int) -> tuple[Real, Real]:
     """The exact derivative of a fetched value, by u and by v."""
     corners = taps.corners
-    twist = corners[3, i] - corners[2, i] - corners[1, i] + corners[0, i]
-    return corners[1, i] - corners[0, i] + twist * taps.down[i], corners[2, i] - corners[0, i] + twist * taps.across[i]
+    twist = corners[i, 3] - corners[i, 2] - corners[i, 1] + corners[i, 0]
+    return corners[i, 1] - corners[i, 0] + twist * taps.down[i], corners[i, 2] - corners[i, 0] + twist * taps.across[i]
 
 
 @kernel

@@ -36,9 +36,10 @@ def project(q: Array, x: Real, y: Real, z: Real) -> tuple[Real, Real]:
 
 
 @kernel
-def evened(patch: Record, i: int) -> Real:
-    """The factor that takes the light's slant out of a pixel."""
-    return ONE - patch.slant[0] * patch.neutral[0, i] - patch.slant[1] * (patch.neutral[1, i] - MIDDLE_Y)
+def set_slant(patch: Record, across: Real, down: Real) -> None:
+    patch.slant[0], patch.slant[1] = across, down
+    for i in range(u64(patch.count)):
+        patch.evening[i] = ONE - across * patch.neutral[0, i] - down * (patch.neutral[1, i] - MIDDLE_Y)
 
 
 @kernel
@@ -49,7 +50,7 @@ def sample(work: Record, q: Array, first: int, last: int) -> None:
         copy(patch.neutral[axis], points[axis], first, last)
         for action in range(ACTIONS):
             amount, run = q[POSE + action], patch.runs[POSE + action]
-            if amount != ZERO:
+            if amount != ZERO and patch.moves_along[action, axis]:
                 moves, places = patch.actions[action, axis], points[axis]
                 for i in range(u64(max(run[0], first)), u64(min(run[1], last))):
                     places[i] += amount * moves[i]
@@ -63,7 +64,7 @@ def sample(work: Record, q: Array, first: int, last: int) -> None:
         aim(work.taps, i, origin_u + u, origin_v + v, width, height)
     fetch(view, work.taps, patch.values, first, last)
     for i in range(u64(first), u64(last)):
-        patch.values[i] *= evened(patch, i)
+        patch.values[i] *= patch.evening[i]
 
 
 @kernel
@@ -79,7 +80,7 @@ def linearise(work: Record, q: Array) -> None:
     cos, sin = np.cos(q[ROLL]), np.sin(q[ROLL])
     for i in range(u64(patch.count)):
         by_u, by_v = slopes(work.taps, i)
-        by_u, by_v = by_u * evened(patch, i), by_v * evened(patch, i)
+        by_u, by_v = by_u * patch.evening[i], by_v * patch.evening[i]
         u, v, w = points[0, i], points[1, i], points[2, i]
         jacobian[PITCH, i] = by_u * (ear_v * w - ear_w * v) + by_v * (ear_w * u - ear_u * w)
         jacobian[YAW, i] = -w * (by_u * cos + by_v * sin)

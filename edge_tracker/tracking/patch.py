@@ -15,20 +15,27 @@ MIDDLE = 0.6  # half the width of what stays on the face when the head turns
 PICTURE_GAIN, PICTURE_GREY = 48, 128
 
 
-def _draw(mesh: Mesh, places: Floats) -> tuple[NDArray[np.intp], Floats]:
-    """The places that the mesh covers, and each one's barycentric weights as a row over all vertices."""
-    weights, depth = np.zeros((len(places), len(mesh.vertices))), np.full(len(places), np.inf)
-    homogeneous = np.vstack([places.T, np.ones(len(places))])
+def _draw(mesh: Mesh, places: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """The places that the mesh covers, and each one's triangle with its barycentric weights."""
+    corners, weights = np.zeros((len(places), 3), np.intp), np.zeros((len(places), 3))
+    depth, points = np.full(len(places), np.inf), places[:, 0] + 1j * places[:, 1]
     for triangle in mesh.triangles:
-        corners = np.vstack([mesh.vertices[triangle, :2].T, np.ones(3)])
-        if abs(np.linalg.det(corners)) > np.finfo(np.float32).eps:
-            barycentric = np.linalg.inv(corners) @ homogeneous
-            z = mesh.vertices[triangle, 2] @ barycentric
-            nearest = np.flatnonzero((barycentric.min(0) >= 0) & (z < depth))
-            weights[nearest], depth[nearest] = 0, z[nearest]
-            weights[np.ix_(nearest, triangle)] = barycentric.T[nearest]
+        x, y, z = mesh.vertices[triangle].T
+        spokes = (x + 1j * y)[:, None] - points
+        areas = (spokes[[1, 2, 0]].conj() * spokes[[2, 0, 1]]).imag  # doubled, and signed
+        if abs(area := areas[:, 0].sum()) > np.finfo(np.float32).eps:
+            inside = np.flatnonzero((areas / area).min(0) >= 0)
+            barycentric = areas[:, inside].T / area
+            nearer = (away := (barycentric * z).sum(1)) < depth[inside]
+            inside = inside[nearer]
+            corners[inside], weights[inside], depth[inside] = triangle, barycentric[nearer], away[nearer]
     covered = np.flatnonzero(np.isfinite(depth))
-    return covered, weights[covered]
+    return covered, corners[covered], weights[covered]
+
+
+def _blend(vectors: Floats, corners: NDArray[np.intp], weights: Floats) -> Floats:
+    """From a vector at each vertex to one at each pixel."""
+    return np.asarray(np.einsum("pc,pca->pa", weights, vectors[corners]))
 
 
 class Patch:
@@ -40,13 +47,13 @@ class Patch:
         low, high = np.maximum(used.min(0), (-CHEEK, HAIRLINE)), np.minimum(used.max(0), (CHEEK, np.inf))
         rows, columns = np.indices(self.grid).reshape(2, -1)
         places = low + (np.stack([columns, rows], 1) + 0.5) * (high - low) / (width, height)
-        covered, weights = _draw(mesh, places)
+        covered, corners, weights = _draw(mesh, places)
 
-        lid = (weights @ mesh.action_units[-1]).any(1)
+        lid = _blend(mesh.action_units[-1], corners, weights).any(1)
         from_eyes = np.abs(places[covered, None] - mesh.eye_centres(mesh.vertices)[:, :2])
         eye = lid | (from_eyes < EYE_REGION).all(2).any(1)
         order = np.lexsort((~eye, ~lid))
-        self.cells, self._weights = covered[order], weights[order]
+        self.cells, self._corners, self._weights = covered[order], corners[order], weights[order]
         self.eye_pixels = int(eye.sum())
         self.middle = np.flatnonzero(np.abs(places[self.cells, 0]) < MIDDLE)
         self._scale = VIEW_SCALE * width
@@ -58,14 +65,14 @@ class Patch:
         record["jaw_gap"] = np.linalg.norm(self.mesh.action_units[0, self.mesh.features.lower_lip])
         record["runs"][:POSE] = 0, count
         for action, unit in enumerate(self.mesh.action_units):
-            moves = self._weights @ unit
+            moves = _blend(unit, self._corners, self._weights)
             moved = np.flatnonzero(moves.any(1))
-            record["actions"][action, :, :count] = moves.T
+            record["actions"][action, :, :count], record["moves_along"][action] = moves.T, moves.any(0)
             record["runs"][POSE + action] = (moved[0], moved[-1] + 1) if len(moved) else (0, 0)
 
     def load_person(self, record: np.void, vertices: Floats) -> None:
         """Write one person's neutral face into it."""
-        record["neutral"][:, : len(self.cells)] = (self._weights @ vertices).T
+        record["neutral"][:, : len(self.cells)] = _blend(vertices, self._corners, self._weights).T
         record["eyes"] = self.mesh.eye_centres(vertices)
 
     def picture(self, values: NDArray[np.float32], first: int) -> Image:

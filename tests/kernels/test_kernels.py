@@ -102,7 +102,8 @@ def evened(crop):
 
 
 @pytest.mark.parametrize("model", ["eye", "face"])
-def test_the_network_kernel_computes_what_the_weights_say(picture, model):
+def test_the_network_kernel_computes_what_the_weights_say_but_for_rounding(picture, model):
+    """Each of some hundred products is rounded to 1/1024, and the logits are then scaled by up to 8."""
     kernels, file = started(picture).kernels, np.load(WEIGHTS / f"{model}.npz")
     shape = (crops.EYE_HEIGHT, crops.EYE_WIDTH) if model == "eye" else (crops.FACE_SIDE, crops.FACE_SIDE)
     crop = picture[80 : 80 + shape[0], 130 : 130 + shape[1]] + np.random.default_rng(0).uniform(0, 20, shape)
@@ -111,7 +112,9 @@ def test_the_network_kernel_computes_what_the_weights_say(picture, model):
         weights = file[f"weights{index}"].astype(float)
         windows = sliding_window_view(np.maximum(layer, 0) if index else layer, weights.shape[:2], (0, 1))
         layer = np.einsum("yxcij,ijcd->yxd", windows[::stride, ::stride], weights) + file[f"bias{index}"]
-    assert kernels.infer(f"{model}_model", crop) == pytest.approx(layer.ravel(), abs=2e-3)
+    units = kernels.work[f"{model}_model"]["output_units"]
+    assert units.max() < 10 / layout.ACTIVATION_UNIT
+    assert kernels.infer(f"{model}_model", crop) / units == pytest.approx(layer.ravel() / units, abs=20)
 
 
 def test_weights_of_another_version_are_refused(tmp_path, monkeypatch):
@@ -180,4 +183,4 @@ def test_nothing_outside_the_image_is_read(picture, place, height, width, second
 def test_the_hot_loops_are_vectorised(name):
     listing = subprocess.run(["objdump", "-d", _compiled.__file__], capture_output=True, text=True, check=True).stdout
     bodies = [body for body in listing.split("\n\n") if f"{len(name)}{name}B" in body.partition("\n")[0]]
-    assert any(body.count("mulps") >= 2 for body in bodies)
+    assert any(body.count("pmulhw" if name == "convolve" else "mulps") >= 2 for body in bodies)
