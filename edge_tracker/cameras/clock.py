@@ -15,10 +15,12 @@ class CameraClock:
         self._interval_s = interval_s
         self._stamp = self._arrival = self._taken = -math.inf
         self._stalled = False
+        self.stamped = False  # the last frame's time did not depend on when it was read
 
     def taken_at(self, stamp: float, arrival: float) -> float:
         """When a frame was taken, never after it arrived."""
         step, waited, lag = stamp - self._stamp, arrival - self._arrival, self._arrival - self._taken
+        self.stamped = 0 < step < math.inf
         if math.isinf(waited):
             taken = arrival
         elif step > 0:

@@ -29,6 +29,7 @@ class PromptDevice(Device):
     """One that the frame loop can read itself."""
 
     dropped = 0  # frames; whoever counts them sets it back
+    room = 0  # how many frames can wait unread, and keep their true times
 
     @abstractmethod
     def take(self, timeout: float) -> Picture | None:

@@ -1,5 +1,6 @@
 """Recorded or simulated frames, played in real time."""
 
+import math
 import time
 from collections.abc import Iterable
 
@@ -15,6 +16,10 @@ class Playback(LiveSource):
         self._frames = iter(frames)
         self._waiting: Frame | None = None
 
+    @property
+    def room(self) -> float:
+        return math.inf
+
     def read(self, timeout: float) -> Frame | None:
         while True:
             asked = time.monotonic()
@@ -27,13 +32,14 @@ class Playback(LiveSource):
             early = self._origin + frame.t - now
             if early > timeout:
                 self._waiting = frame
-                time.sleep(timeout)
+                if timeout:  # even a sleep of no time is a wake-up
+                    time.sleep(timeout)
                 return None
             if early > 0:
                 time.sleep(early)
                 return frame
             # A slow decoder plays late. Only a slow reader loses frames, as it would a camera's.
-            decoding_s = min(-early, now - asked)
+            decoding_s = min(-early, now - asked) if -early > QUEUE_S else 0.0
             self._origin += decoding_s
             if -early - decoding_s <= QUEUE_S:
                 return frame

@@ -23,7 +23,7 @@ class ReadAhead(PromptDevice):
         self._device = device
         self._clock = CameraClock(1 / camera.fps)
         self._longest_lag_s = camera.timeout_s + CATCH_UP_S
-        self._room = round(QUEUE_S * camera.fps) + 1
+        self.room = round(QUEUE_S * camera.fps) + 1
         self._queue: queue.SimpleQueue[Picture | Exception] = queue.SimpleQueue()
         self._face_levels: list[float | None] = []
         self._closing = False
@@ -73,7 +73,7 @@ class ReadAhead(PromptDevice):
 
     def _make_room(self) -> None:
         """The frames that follow a network's stall come all at once, and each of them counts."""
-        while self._queue.qsize() >= self._room and not self._closing:
+        while self._queue.qsize() >= self.room and not self._closing:
             if self._device.can_wait:
                 time.sleep(WAIT_FOR_ROOM_S)
             elif self.take(0):

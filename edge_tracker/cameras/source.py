@@ -26,6 +26,11 @@ class LiveSource(ABC):
         """
 
     @property
+    def room(self) -> float:
+        """How many frames can wait unread, and keep their true times."""
+        return 0
+
+    @property
     def stuck(self) -> bool:
         """Whether only a new process can mend the camera."""
         return False

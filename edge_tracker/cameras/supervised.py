@@ -58,6 +58,10 @@ class SupervisedCamera(LiveSource):
         self._thread.start()
 
     @property
+    def room(self) -> float:
+        return self._device.room if self._device else 0
+
+    @property
     def stuck(self) -> bool:
         now = time.monotonic()
         hung = now - (self._busy_since or now) > STUCK_S

@@ -107,6 +107,7 @@ class V4l2Camera(PromptDevice):
         if record.flags & videodev.FLAG_ERROR or record.bytesused < self._least_bytes:
             return None
         taken = self._clock.taken_at(record.seconds + record.microseconds * MICROSECOND, now)
+        self.room = len(self._buffers) - 1 if self._clock.stamped else 0
         if now - taken > QUEUE_S and self._ready.poll(0):
             return None
         image = self._images[record.index] if self._images else self._decode(record)

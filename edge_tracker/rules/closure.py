@@ -70,6 +70,10 @@ class Closure:
         self._seen_open = False  # since the eyes were last out of sight or long shut
         self._unsure, self._known = Latch(), False  # whether the eye model has ever been sure of these eyes
 
+    @property
+    def under_way(self) -> bool:
+        return self._spell is not None
+
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
             self._out_of_view(seen, policy)

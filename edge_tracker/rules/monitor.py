@@ -25,6 +25,11 @@ class Monitor:
         self._pace, self._sight, self._closure, self._ledger = Pace(), Sight(), Closure(), Ledger()
         self.fault: str | None = None  # the camera's
 
+    @property
+    def urgent(self) -> bool:
+        """Whether an alarm is running, or one may be on its way."""
+        return self._closure.under_way or self._ledger.alarm is not None
+
     def update(self, t: float, face: FaceState | None, vehicle: Vehicle = UNKNOWN, fault: str | None = None) -> Result:
         """Take one frame's face, or its lack of one. With a camera's `fault`, let time pass with no usable frame."""
         if vehicle is not self.policy.vehicle or vehicle.speed_kmh is not None:

@@ -8,6 +8,7 @@ from edge_tracker.config.camera import Camera
 from edge_tracker.frame import Frame
 
 WAIT_S = 0.1  # the longest that a request or a signal waits while there are no frames
+LULL_S = 0.12  # a frame costs twice as much when the caches have gone cold, so a few are left to gather
 
 
 class Feed:
@@ -15,14 +16,20 @@ class Feed:
         self.source = open_live(camera)
         self.frames = 0
         self._camera = camera
-        self._offset = 0.0
+        self._offset = self._t = self._interval_s = 0.0
         self._switched: tuple[float, float] | None = None  # t and monotonic time, until the new source's first frame
 
-    def read(self) -> Frame | None:
-        frame = self.source.read(WAIT_S)
+    def read(self, hurry: bool) -> Frame | None:
+        """The next frame. With no hurry it may be up to LULL_S late, and those after it then come at once."""
+        source, frame = self.source, None
+        if not hurry and self._interval_s and not (frame := source.read(0)):
+            time.sleep(min(LULL_S, self._interval_s * source.room / 2))
+        frame = frame or source.read(WAIT_S)
         if frame is None:
+            self._interval_s = 0.0
             return None
         self.frames += 1
+        self._interval_s, self._t = max(frame.t - self._t, 0.0), frame.t
         if self._switched:
             self._offset, self._switched = self.now() - frame.t, None
         return Frame(frame.image, frame.t + self._offset) if self._offset else frame

@@ -148,6 +148,15 @@ def test_a_slow_reader_loses_the_old_frames_and_they_are_counted(driver, monkeyp
         assert (times, camera.dropped) == (pytest.approx([100 + n / 32 for n in (4, 5, 6, 7)], abs=1e-3), 6)
 
 
+@pytest.mark.parametrize(("step_s", "room"), [(1 / 30, v4l2.MOST_BUFFERS - 1), (0, 0)])
+def test_frames_may_wait_only_if_the_driver_times_them(driver, step_s, room):
+    with driver.open() as camera:
+        for number in range(3):
+            driver.shoot(at=100 + number * step_s)
+            camera.take(1)
+        assert camera.room == room
+
+
 def test_faults_name_their_cause_and_leak_no_file(driver):
     files = len(list(Path("/proc/self/fd").iterdir()))
     with driver.open() as camera, pytest.raises(CameraError, match="unplugged"):

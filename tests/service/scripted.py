@@ -47,7 +47,7 @@ class Camera:
     """Its clock runs `speed` times faster than the real one. `script(t)` is what it shows, else `showing`."""
 
     name = "scripted"
-    dropped = 0
+    dropped = room = 0
     field_of_view_deg = None
 
     def __init__(self, speed=10, script=None, seconds=float("inf")):
