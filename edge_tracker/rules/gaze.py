@@ -10,6 +10,11 @@ LOWERED_DEG = 18.0  # eyes so far down in the head are not on the road, wherever
 PITCH_BOUNDS = (-40.0, 45.0)  # of the usual gaze, which the head's do not allow for
 
 
+def _lowered(gaze_pitch: float, head_pitch: float) -> float:
+    """How far down the eyes are turned in the head."""
+    return gaze_pitch - GAZE_PITCH_GAIN * head_pitch
+
+
 class Gazing:
     """Head and eyes together while an iris shows, and otherwise the head alone."""
 
@@ -24,7 +29,7 @@ class Gazing:
                 yaw, pitch = self._usual.offset(face.gaze_yaw, face.gaze_pitch)
                 self._eyes = Gaze(yaw - head.yaw, pitch - head.pitch)
             else:
-                self._eyes = Gaze(0.0, max(face.gaze_pitch - GAZE_PITCH_GAIN * face.pitch, 0.0))
+                self._eyes = Gaze(0.0, max(_lowered(face.gaze_pitch, face.pitch), 0.0))
             self._seen_t = t
         return Gaze(head.yaw + self._eyes.yaw, head.pitch + self._eyes.pitch) if t - self._seen_t < BLINK_S else head
 
@@ -32,5 +37,5 @@ class Gazing:
         self.usual_head.learn(face.yaw, face.pitch, dt)
         if face.gaze_yaw is None or face.gaze_pitch is None:
             return
-        if face.gaze_pitch - GAZE_PITCH_GAIN * face.pitch < LOWERED_DEG:
+        if _lowered(face.gaze_pitch, face.pitch) < LOWERED_DEG:
             self._usual.learn(face.gaze_yaw, face.gaze_pitch, dt)

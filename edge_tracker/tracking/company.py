@@ -31,14 +31,19 @@ class Company:
         """A picture is no company."""
         return len(self.others) <= (self.rival is not None and self.rival.life.lifeless)
 
+    @property
+    def rival_place(self) -> Sighting | None:
+        """None unless a rival is being followed."""
+        return self.rival.place if self.rival and self.rival.state is not State.SEARCHING else None
+
     def follow(self, frame: Frame, finder: Finder) -> None:
         rival = self.rival
         self.rival_face = rival.follow(frame, finder) if rival and rival.state is not State.SEARCHING else None
 
     def review(self, frame: Frame, watched: Track, here: Sighting, finder: Finder) -> None:
         surveyed = self._look_about(frame, watched, here, finder)
-        spare, place = self.rival, self.rival and self.rival.place
-        if spare and place and spare.state is not State.SEARCHING and self._still_a_rival(place, here, watched.life):
+        spare, place = self.rival, self.rival_place
+        if place and self._still_a_rival(place, here, watched.life):
             self.others = self.others or [place]
             return
         self.rival = self.rival_face = None

@@ -154,7 +154,7 @@ class FaceTracker:
         elif company.alone:
             seat.credit(here, frame.t, REVIEW_EVERY_S)
 
-        rival, there = company.rival, company.rival and company.rival.place
+        rival, there = company.rival, company.rival_place
         if rival and there and company.rival_face and choice.gives_way(here, watched.life, there, rival.life, seat):
             self._identity.replace()
             company.rival, company.others = watched, [here]
