@@ -141,6 +141,16 @@ on_v4l2() {
     passed "V4L2, absent at the start and then unplugged: restored, and a microsleep reached the subscriber each time"
 }
 
+# Emulation makes the milliseconds meaningless, but for their ratio.
+cost_of() {
+    configure 'mqtt.host: localhost' "camera.source: $1"
+    systemctl restart edge-tracker
+    eventually healthy '"fps": ?[1-9]' >/dev/null
+    sleep 15
+    echo "$1: $(healthy fps | grep -Eo '"(fps|cpu_percent|dropped_frames)": ?[0-9.]+' | xargs)" \
+        "$(grep VmHWM "/proc/$(property MainPID)/status")"
+}
+
 on_several_planes() {
     systemctl stop edge-tracker
     modprobe vivid multiplanar=2 node_types=1 vid_cap_nr=7
@@ -242,6 +252,8 @@ going_back
 $PYTHON -I tests/vm/frames.py /srv/frames
 on_several_planes
 on_v4l2
+cost_of /srv/frames/frames.y4m
+cost_of /dev/camera
 reload_and_watchdog
 with_a_credential
 if [[ -d /usr/local/lib/python3.13/dist-packages/picamera2 ]]; then on_picamera2; fi
