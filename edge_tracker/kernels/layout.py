@@ -39,7 +39,7 @@ def _shorts(*shape: int) -> tuple[type, tuple[int, ...]]:
 
 
 VIEW = _record(
-    pixels=_floats(VIEW_SIDE * VIEW_SIDE),  # rows of `width`
+    pixels=_floats(2**16 + VIEW_SIDE + 1),  # rows of `width`, and room for a tap at any 16-bit index
     factor=np.int64,  # frame pixels to one of the view's
     width=np.int64,
     height=np.int64,

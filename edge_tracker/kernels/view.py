@@ -69,9 +69,8 @@ def aim(taps: Record, i: int, u: Real, v: Real, width: Real, height: Real) -> No
 def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> None:
     """Interpolate the aimed taps. The loads are scalar, and are kept apart so that the arithmetic vectorises."""
     right, below, corners = u64(1), u64(view.width), taps.corners
-    limit = u64((view.height - 1) * view.width - 2)
     for i in range(u64(first), u64(last)):
-        at = min(u64(taps.index[i]), limit)
+        at = u64(np.uint16(taps.index[i]))
         a, b, c, d = view.pixels[at], view.pixels[at + right], view.pixels[at + below], view.pixels[at + below + right]
         corners[i, 0], corners[i, 1], corners[i, 2], corners[i, 3] = a, b, c, d
     for i in range(u64(first), u64(last)):
