@@ -44,13 +44,9 @@ def batches(model: str, folder: Path, mrl_file: Path, rng: np.random.Generator) 
 
     shut, known = labels["shut"].mean(1) > 0.5, np.isfinite(labels["shut"]).all(1)
     narrow = known & ~shut & (np.abs(labels["aperture"]).mean(1) < 0.7)
-    emphasis = (
-        np.where(known | labels["sunglasses"], 1.0, 0.15)
-        + labels["sunglasses"]
-        + narrow
-        + shut * np.where(sources["fairface"], 5, 3)
-    )
+    emphasis = np.where(known | labels["sunglasses"], 1.0, 0.15) + labels["sunglasses"] + narrow + shut * 3
     emphasis *= 1 + (labels["pitch"] < -0.25)  # a sleeper's head often lies back
+    emphasis *= 1 + (np.abs(labels["yaw"]) > 0.6)  # MediaPipe finds few faces that are turned so far
     eyes = mixed(emphasis, fairface=0.48, clips=0.32, pointing=0.1, simulated=0.1)
     plain = known & ~labels["sunglasses"]
     donors = mixed(plain * (emphasis + 3 * emphasis * shut), fairface=0.55, clips=0.45)

@@ -15,6 +15,7 @@ MRL_SCALE, MRL_X, MRL_Y = 41.0, 15.5, 16.5  # an MRL picture's pixels to a size,
 OUTPUTS = len(Eye)
 # Shares of the samples.
 INFRARED, CLOSED, NARROWED, GRAFTED = 0.1, 0.17, 0.14, 0.16
+BLENDED = 0.6  # of those that can be: few faces are shut, and the model would learn them by heart
 ASTRAY, SCENERY, COVERED, DARK_LENSES = 0.035, 0.05, 0.115, 0.145  # running totals
 
 
@@ -28,14 +29,18 @@ def repainted(chip, label, donor_chip, donor, x, y, side):
         if choice < CLOSED:
             return lower_lid(chip, x, y, label.lids[index], 1.0), 1.0, np.nan, gaze
         if choice < CLOSED + NARROWED and aperture > 0.8:
-            closure = uniform(0.1, 0.6)
+            closure = uniform(0.1, 0.68)
             return lower_lid(chip, x, y, label.lids[index], closure), 0.0, aperture * (1 - closure), gaze
     crop = take(chip, x, y)
-    if plain and choice > 1 - GRAFTED and abs(abs(donor.yaw) - abs(label.yaw)) < 0.35 and np.isfinite(donor.shut).all():
+    if plain and abs(abs(donor.yaw) - abs(label.yaw)) < 0.35 and np.isfinite(donor.shut).all():
         flip = -1 if label.yaw * donor.yaw < 0 else 1
-        graft_eye(crop, x, y, side * np.cos(label.yaw) / 2, donor_chip, flip * side * np.cos(donor.yaw) / 2, flip)
         index = (flip * side + 1) // 2
-        return crop, donor.shut[index], donor.aperture[index], gaze * np.float32(np.nan)
+        blended = shut == donor.shut[index] == 1 and random() < BLENDED
+        blended |= shut == donor.shut[index] == 0 and abs(aperture - donor.aperture[index]) < 0.1 and aperture < 0.75
+        if blended or choice > 1 - GRAFTED:
+            eye_x, donor_x = side * np.cos(label.yaw) / 2, flip * side * np.cos(donor.yaw) / 2
+            graft_eye(crop, x, y, eye_x, donor_chip, donor_x, flip, uniform(0.15, 0.85) if blended else 1.0)
+            return crop, donor.shut[index], donor.aperture[index], gaze * np.float32(np.nan)
     return crop, shut, aperture, gaze
 
 
@@ -70,7 +75,7 @@ def eye_sample(chip, label, donor_chip, donor, mrl, mrl_open, scenery, noise, ou
         x = (eye_x + off_x + (x - eye_x - off_x) * uniform(1, 1.3)).astype(np.float32)
         off_x = np.nan
     arch = uniform(0.2, 1.0) if random() < 0.25 else 0.0  # seen from below, a shut lid's line curves upward
-    ripple = np.float32(0.007) * waves(x, y, 6.0)
+    ripple = np.float32(uniform(0.003, 0.014)) * waves(x, y, 6.0)
     from_x, from_y = x + ripple, (y + ripple[::-1] + uniform(-0.25, 0.3) * np.minimum(y + 0.12, 0)).astype(np.float32)
     from_y -= np.float32(arch) * np.minimum((x - np.float32(eye_x)) ** 2 - np.float32(0.04), np.float32(0.05))
     if infrared:
@@ -89,7 +94,7 @@ def eye_sample(chip, label, donor_chip, donor, mrl, mrl_open, scenery, noise, ou
         crop = take(scenery[randint(len(scenery))], x, y)
     elif SCENERY <= kind < COVERED:
         hide(crop, x, y, eye_x, pixel)
-    elif COVERED <= kind < DARK_LENSES or random() < 0.15:
+    elif COVERED <= kind < DARK_LENSES or random() < (0.4 if abs(yaw) > 0.5 else 0.15):
         dark = COVERED <= kind < DARK_LENSES
         paint.spectacles(crop, x, y, abs(eye_x), yaw, pixel, dark, backdrop(scenery, width, height, scale))
     if random() < 0.1:  # a fringe, a cap or a mask at the crop's edge

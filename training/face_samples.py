@@ -67,7 +67,13 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
     reach = 1.0 if random() < 0.65 else 3.5  # mostly as when tracking, else as from a detector's rough box
     off_x, off_y, zoom = normal(0, 0.07 * reach), normal(0, 0.07 * reach), np.exp(normal(0, 0.055 * reach))
     angle, stretch = normal(0, 0.07 * reach), np.exp(normal(0, 0.045))
-    if kind < 0.08:
+    if kind < 0.025:  # nostrils and the corners of a mouth pass for the eyes of a small face
+        zoom = uniform(1.9, 3.4)
+        off_x, off_y = (
+            normal(label.seam[0], 0.12),
+            normal(0.72 * label.seam[1], 0.15) + crops.FACE_DROP * (1 / zoom - 1),
+        )
+    elif kind < 0.08:
         heading, distance = uniform(0, 6.28), uniform(1.1, 2.0)
         off_x, off_y, zoom = distance * np.cos(heading), distance * np.sin(heading), uniform(0.9, 2.5)
     elif kind < 0.09:

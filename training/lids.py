@@ -35,9 +35,9 @@ def lower_lid(chip, x, y, edges, closure):
 
 
 @compiled
-def graft_eye(crop, x, y, eye_x, donor_chip, donor_x, flip):
+def graft_eye(crop, x, y, eye_x, donor_chip, donor_x, flip, opacity):
     """Somebody else's eye, open or shut, in this face. Grafting both kinds keeps the seam from being the clue."""
     eye = take(donor_chip, donor_x + flip * (x - eye_x), y)
     region = paint.oval(x, y, eye_x, normal(-0.01, 0.01), uniform(0.3, 0.36), uniform(0.16, 0.22), 0.3)
     rim = np.abs(region) < 0.04
-    paint.fill(crop, region, 0.1, eye * ((crop * rim).sum() + 1e-3) / ((eye * rim).sum() + 1e-3), 1.0)
+    paint.fill(crop, region, 0.1, eye * ((crop * rim).sum() + 1e-3) / ((eye * rim).sum() + 1e-3), opacity)

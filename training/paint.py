@@ -53,8 +53,8 @@ def flat(crop, tone):
 
 @compiled
 def spectacles(crop, x, y, eye_x, yaw, pixel, dark, scenery):
-    """Rims and glare over the eyes; with `dark`, lenses that hide them."""
-    shift, drop = 0.25 * np.sin(yaw) + normal(0, 0.03), normal(0.05, 0.06)
+    """Rims, arms and glare over the eyes; with `dark`, lenses that hide them."""
+    shift, drop = uniform(0.2, 0.45) * np.sin(yaw) + normal(0, 0.03), normal(0.05, 0.06)
     width = eye_x * uniform(0.72, 0.95)
     height, squareness = uniform(0.26, 0.42) if dark else uniform(0.17, 0.38), random()
     strength = 1.0 if dark else min(6 * crop.std(), 1.0)  # a faint eye must not be drowned by what is painted on it
@@ -74,6 +74,10 @@ def spectacles(crop, x, y, eye_x, yaw, pixel, dark, scenery):
     tone = flat(crop, uniform(0, 0.3) * crop.mean() if random() < 0.75 else uniform(0.5, 1))
     fill(crop, np.abs(lens) - thickness, pixel, tone, uniform(0.4, 1) * strength)
     fill(crop, oval(x, y, shift, drop - height / 2, 0.14, thickness + 0.005, 1), pixel, tone, 0.8 * strength)
+    # From the side, the nearer arm lies along the upper lid, and looks much like the line of a shut one.
+    behind, stout = -np.sign(yaw) * (x - shift) - 1.05 * eye_x - width, uniform(0.012, 0.06)
+    arm = np.abs(y + stout + uniform(0.04, 0.2) + uniform(-0.05, 0.2) * behind) - stout
+    fill(crop, np.maximum(arm, -behind), pixel, tone, uniform(0.6, 1) * strength)
 
 
 @compiled

@@ -27,5 +27,6 @@ rm -f "$work/chips/scenery-decoys.npy"
 stage 0 1 9000 9000
 python -m training.decoys "$work/0" "$yunet" "$work/chips"
 stage 1 0.8 32000 5000
-stage 2 0.4 21000 11000
-cp "$work"/2/{eye,face}.npz edge_tracker/tracking/weights/
+stage 2 0.7 70000 30000
+stage 3 0.3 13000 2000
+cp "$work"/3/{eye,face}.npz edge_tracker/tracking/weights/

@@ -2,7 +2,7 @@
 
 usage: python -m training.teacher FACES MARKS WORK [--sheet STATE]
 
-The teacher is ImageNet's ResNet-18, frozen, with a linear classifier on its features and MediaPipe's lid gaps. It
+The teacher is DINOv2, frozen, with a linear classifier on its features and MediaPipe's lid gaps. It
 writes WORK/teacher.npz. `--sheet` draws WORK/sheet.png: the photographs likeliest to be in that state, of those not yet
 in eye_labels.csv.
 """
@@ -13,16 +13,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch.nn import functional
+from transformers import AutoModel
 
 from training.archives import pictures
 from training.eye_labels import STATES, looked_at
 from training.labels import label_faces
 
-BACKBONE = "timm/resnet18.a1_in1k"
+BACKBONE, BLOCKS = "facebook/dinov2-small", 6  # its later blocks know less about lids
 BAND, BAND_SCALE = (128, 64), 68.0  # pixels of the strip that holds both eyes, and those between them
+MARGIN, SEEN = 8, (70, 182)  # the backbone sees the strip without its top and bottom, enlarged to 5x13 tokens
+EYE_COLUMNS = [2, 3, 4, 8, 9, 10]
 BATCH, DECAY, GAP_GAIN = 64, 0.02, 5.0
 PRESUMED_OPEN = 0.15  # the weight of a photograph that was not looked at, and that was not picked as hard
 COLUMNS, ROWS, CAPTION = 11, 14, 12
@@ -36,28 +37,18 @@ def band(picture: np.ndarray, label: np.void) -> np.ndarray:
     return cv2.normalize(strip, None, 0, 255, cv2.NORM_MINMAX)
 
 
+@torch.no_grad()
 def features(bands: np.ndarray) -> torch.Tensor:
-    """ResNet-18 as far as its third stage, averaged along the two rows that hold the eyes."""
-    weights = load_file(hf_hub_download(BACKBONE, "model.safetensors"))
+    """The backbone's summary of each strip, and its mean over both eyes in each of three rows."""
+    backbone = AutoModel.from_pretrained(BACKBONE, num_hidden_layers=BLOCKS)
 
-    def layer(x: torch.Tensor, conv: str, norm: str, stride: int) -> torch.Tensor:
-        kernel = weights[f"{conv}.weight"]
-        x = functional.conv2d(x, kernel, None, stride, kernel.shape[-1] // 2)
-        return functional.batch_norm(
-            x, *(weights[f"{norm}.{k}"] for k in ("running_mean", "running_var", "weight", "bias"))
-        )
+    def pooled(batch: torch.Tensor) -> torch.Tensor:
+        grey = functional.interpolate(batch[:, None, MARGIN:-MARGIN] / 58.0 - 2, SEEN, mode="bicubic")
+        tokens = functional.normalize(backbone(grey.expand(-1, 3, -1, -1)).last_hidden_state, dim=2)
+        grid = tokens[:, 1:].unflatten(1, (SEEN[0] // backbone.config.patch_size, -1))
+        return torch.cat([tokens[:, 0], grid[:, 1:-1, EYE_COLUMNS].mean(2).flatten(1)], 1)
 
-    def stages(x: torch.Tensor) -> torch.Tensor:
-        x = functional.max_pool2d(layer(x, "conv1", "bn1", 2).relu(), 3, 2, 1)
-        for block in ("1.0", "1.1", "2.0", "2.1", "3.0", "3.1"):
-            name, stride = f"layer{block}", 2 if block in ("2.0", "3.0") else 1
-            skip = layer(x, f"{name}.downsample.0", f"{name}.downsample.1", 2) if stride == 2 else x
-            x = layer(x, f"{name}.conv1", f"{name}.bn1", stride).relu()
-            x = (skip + layer(x, f"{name}.conv2", f"{name}.bn2", 1)).relu()
-        return torch.cat([x[:, :, 1:3, 1:-1].mean(3).flatten(1), x[:, :, 1:3, 1:-1].amax((2, 3))], 1)
-
-    batches = (torch.from_numpy(bands)[:, None].expand(-1, 3, -1, -1) / 58.0 - 2).split(BATCH)
-    return torch.cat([stages(batch.contiguous(memory_format=torch.channels_last)) for batch in batches])
+    return torch.cat([pooled(batch) for batch in torch.from_numpy(bands).split(BATCH)])
 
 
 def classify(inputs: torch.Tensor, states: torch.Tensor, weight: torch.Tensor) -> np.ndarray:
