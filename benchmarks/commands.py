@@ -6,7 +6,6 @@ The small input is the video, and the large one is that ten times over. `report`
 """
 
 import argparse
-import resource
 import shutil
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from tempfile import TemporaryDirectory
 from tests.service.shift import drive_shift
 
 COMMAND = Path(sys.executable).with_name("edge-tracker")
-SIZES, REPEATS = (1, 10), 3
+SIZES, REPEATS = (1, 10), 2
 SHIFT_HOURS, SHIFT_FPS = 2.4, 10
 SETTINGS = "import sys; settings = dict(a.removeprefix('--set=').split('=') for a in sys.argv[2:])\n"
 PROGRAMS = {
@@ -48,13 +47,13 @@ def prepare(folder: Path, video: Path, size: int) -> None:
 
 
 def measure(command: list, folder: str) -> str:
-    """The best time on the clock, and its CPU time."""
+    """The best time on the clock."""
     runs = []
     for _ in range(REPEATS):
-        began, cpu_before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        began = time.perf_counter()
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        runs.append((time.perf_counter() - began, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_before))
-    return "{:.2f} ({:.2f})".format(*min(runs))
+        runs.append(time.perf_counter() - began)
+    return f"{min(runs):.2f}"
 
 
 def main() -> None:
@@ -70,7 +69,7 @@ def main() -> None:
         rows |= {text.format("N"): [[COMMAND, *text.format(size).split()] for size in SIZES] for text in COMMANDS}
         for name, program in PROGRAMS.items():
             rows[name] = [[sys.executable, "-c", SETTINGS + program, f"{size}.mp4"] for size in SIZES]
-        print("| seconds (of CPU) | small | ten times as large |\n|---|---|---|")
+        print("| seconds | small | ten times as large |\n|---|---|---|")
         for name, commands in rows.items():
             print(f"| {name} |", " | ".join(measure([*each, *settings], folder) for each in commands), "|", flush=True)
 

@@ -17,7 +17,7 @@ PLAIN_HEADER = re.compile(
     rb"YUV4MPEG2 W(?P<width>[1-9]\d*) H(?P<height>[1-9]\d*) F(?P<frames>[1-9]\d*):(?P<seconds>[1-9]\d*)"
     rb"(?: I[p?])?(?: A(?:1:1|0:0))?(?: C(?P<chroma>420|422|444|mono)(?:jpeg|mpeg2|paldv)?)?(?: X\S*)*\n(?=FRAME\n)"
 )
-MOST_MAPPED_BYTES = 2 * 2**20  # pages that have been looked at count as the process's memory until they are let go
+MOST_MAPPED_BYTES = 2**20  # pages that have been looked at count as the process's memory until they are let go
 
 
 class Y4m(Recording):

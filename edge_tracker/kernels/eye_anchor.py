@@ -11,12 +11,15 @@ from edge_tracker.kernels.crops import EyeOutput as Out
 from edge_tracker.kernels.iris import GLIMPSE_STEP, fix_iris, follow_iris
 from edge_tracker.kernels.layout import GLIMPSE, GLIMPSE_HEIGHT, GLIMPSE_WIDTH, LID, PITCH, ROLL, SIZE, YAW
 from edge_tracker.kernels.network import infer
-from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, chance, clamp, f32, kernel, levels
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, chance, clamp, f32, kernel, levels, share
 from edge_tracker.kernels.view import crop, reduce
 from edge_tracker.kernels.warp import project
 
 CHANGED = f32(0.06)  # mean squared difference of two glimpses of unit variance
 OLDEST_S, LOW_OLDEST_S, WIDE_OPEN = f32(0.59), f32(0.29), f32(0.5)  # an alarm may hang on eyes that are less open
+# A doubtful reading, or one far above the other eye's, is taken again this soon and averaged over as long.
+DOUBTFUL_S, DOUBTFUL_ERROR, APART = f32(0.09), f32(0.15), f32(0.3)
+UNREAD_S = f32(1e6)  # the age of an eye that has not been read yet
 APERTURE_ERROR = f32(0.09)  # as a share of it
 LID_CARRY, LEAST_CARRY, MOST_CARRY = f32(0.6), f32(0.03), f32(0.15)  # the last is a share of the openness
 WORTH_WATCHING = f32(0.25)
@@ -75,6 +78,16 @@ def exposed(work: Record, side: int) -> Real:
 
 
 @kernel
+def oldest_s(eye: Record, other: Record) -> Real:
+    """How long a reading stands while the eye looks the same."""
+    lowest = min(eye.fixed_openness, other.fixed_openness if other.visible > HALF else ONE)
+    if lowest > WIDE_OPEN:
+        return OLDEST_S
+    doubtful = eye.visible > HALF and (eye.error > DOUBTFUL_ERROR or eye.fixed_openness > lowest + APART)
+    return DOUBTFUL_S if doubtful else LOW_OLDEST_S
+
+
+@kernel
 def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real) -> None:
     """The eye rides on the tracked mesh from frame to frame, on a short leash from the anchored one."""
     (from_x, from_y), (to_x, to_y) = mesh_eye(work, work.previous, side), mesh_eye(work, work.q, side)
@@ -85,9 +98,14 @@ def anchor_eye(work: Record, image: Array, eye: Record, side: int, seconds: Real
     eye.age_s += seconds
     glimpse(work, eye)
     changed = follow_iris(eye) > CHANGED and exposed(work, side) > WORTH_WATCHING
-    if changed or eye.age_s >= (OLDEST_S if eye.fixed_openness > WIDE_OPEN else LOW_OLDEST_S):
+    if changed or eye.age_s >= oldest_s(eye, work.left if side else work.right):
+        openness, error = eye.fixed_openness, eye.error
         if read_eye(work, image, eye, side) > OFF_CENTRE:
             read_eye(work, image, eye, side)
+        elif not changed:
+            rate = share(eye.age_s, DOUBTFUL_S)
+            eye.fixed_openness = openness + rate * (eye.fixed_openness - openness)
+            eye.error = error + rate * (eye.error - error)
         glimpse(work, eye)
         fix_iris(eye)
         eye.age_s, eye.fixed_lid, eye.yaw, eye.pitch = ZERO, work.q[LID], eye.fixed_yaw, eye.fixed_pitch

@@ -1,7 +1,7 @@
 """One frame: tracker 1, the lid search, tracker 2, the anchors with tracker 3, and then learning."""
 
 from edge_tracker.kernels.appearance import learn, restart
-from edge_tracker.kernels.eye_anchor import OLDEST_S, anchor_eye, readable
+from edge_tracker.kernels.eye_anchor import UNREAD_S, anchor_eye, readable
 from edge_tracker.kernels.face_anchor import (
     DOUBTFUL_S,
     GAPING,
@@ -96,7 +96,7 @@ def begin(work: Record, image: Array, confidence: Real) -> None:
     work.led_s = ZERO
     note_chances(work, ONE)
     for eye in (work.left, work.right):
-        eye.visible, eye.age_s = ZERO, OLDEST_S
+        eye.visible, eye.age_s = ZERO, UNREAD_S
     work.q[LID] = ORDINARY_LID
     look(work, image, work.q)
     anchor_lid(work, image, ZERO)

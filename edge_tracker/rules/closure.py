@@ -24,7 +24,7 @@ PEEK_S, PEEK_SHARE = 0.33, 0.6  # a longer closure survives a peek of up to this
 REOPENING_S = 0.35  # of open eyes that end an alarm
 WELL_OPEN = 0.25  # over the threshold; lids that part less than this take longer to end an alarm
 GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
-RELAPSE = 0.5  # what shut eyes then count for, because somebody who has just woken blinks a lot
+RELAPSE = 0.3  # what shut eyes then count for, because somebody who has just woken blinks a lot
 SHORT_GAP_S = 0.4  # a closure outlasts this much time out of view, or as much as was seen of it
 AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
 FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be leaning, so it gets this much longer
@@ -32,7 +32,7 @@ SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, wh
 LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the closure's start by no more
 # Eyes that may be shut have to read this much wider to count as open, if they are known not to be merely narrow:
 # the eye model has been sure of them before, or the head lies back.
-UNSURE_MARGIN, LYING_BACK_DEG = 0.1, -20.0
+UNSURE_MARGIN, LYING_BACK_DEG = 0.07, -20.0
 UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 LAST_LOOK_S = 0.05  # smooths the lids for that, because the last frame of a face that leaves is often misread

@@ -10,7 +10,7 @@ from edge_tracker.tracking.face_state import FaceState
 # Shares of `alerts.yawn_opening`.
 PARTED = 0.6  # the span runs while the mouth is wider than this
 BEYOND_SPEECH = 0.8
-UNLIKE, LIKE = 0.7, 2.5  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
+UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
 SPOKE_S, SURE_LIKENESS = 1.0, 0.6  # in speech or so soon after it, a wide mouth must mostly look like a yawn's

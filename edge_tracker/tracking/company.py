@@ -62,7 +62,7 @@ class Company:
         standing_in = seat.learned and not seat.holds(here)
         least = min(here.size, seat.places[0].size * seat.width) if standing_in else here.size
         least = 0.0 if choice.suspect(watched.life) else least / choice.LIKE  # a poster may be of any size
-        found = self._survey.look(frame, here, least, finder, standing_in)
+        found = self._survey.look(frame, here, least, finder, standing_in, seat.holds(here) and watched.life.shown)
         if found is None:
             return False
         faces = choice.likeliest_first([face for face in found if self._in_region(face, image)], seat)

@@ -43,7 +43,7 @@ class Patch:
 
     def __init__(self, mesh: Mesh, width: int, height: int) -> None:
         self.mesh, self.grid = mesh, (height, width)
-        used = mesh.vertices[np.unique(mesh.triangles), :2]
+        used = mesh.vertices[mesh.triangles.ravel(), :2]
         low, high = np.maximum(used.min(0), (-CHEEK, HAIRLINE)), np.minimum(used.max(0), (CHEEK, np.inf))
         rows, columns = np.indices(self.grid).reshape(2, -1)
         places = low + (np.stack([columns, rows], 1) + 0.5) * (high - low) / (width, height)

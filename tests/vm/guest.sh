@@ -145,9 +145,8 @@ on_v4l2() {
 cost_of() {
     configure 'mqtt.host: localhost' "camera.source: $1"
     systemctl restart edge-tracker
-    eventually healthy '"fps": ?[1-9]' >/dev/null
-    sleep 15
-    echo "$1: $(healthy fps | grep -Eo '"(fps|cpu_percent|dropped_frames)": ?[0-9.]+' | xargs)" \
+    sleep 30
+    echo "$1: $(healthy '"device": ?"vm"' | grep -Eo '"(fps|cpu_percent|dropped_frames)": ?[0-9.]+' | xargs)" \
         "$(grep VmHWM "/proc/$(property MainPID)/status")"
 }
 
@@ -221,7 +220,6 @@ on_picamera2() {
     forget_alerts
     alerted microsleep
     eventually healthy 'Pi camera virtual'
-    grep VmHWM "/proc/$(property MainPID)/status"
     passed "auto chose picamera2 on libcamera's virtual camera, and a microsleep reached the subscriber"
     echo 'camera.fps: 29' >>$CONFIG
     systemctl reload edge-tracker
@@ -230,6 +228,8 @@ on_picamera2() {
     alerted microsleep
     if in_journal 'no NoIR tuning'; then false; fi
     passed "with a NoIR tuning, it was opened a second time"
+    sed -i 's/frames: .*/test_pattern: lines/' /usr/share/libcamera/pipeline/virtual/virtual.yaml # it holds each JPEG in memory
+    cost_of picamera2
     systemctl stop edge-tracker
     [[ $(property Result) == success ]]
     passed "it stops cleanly"
