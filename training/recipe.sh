@@ -28,5 +28,5 @@ stage 0 1 9000 9000
 python -m training.decoys "$work/0" "$yunet" "$work/chips"
 stage 1 0.8 32000 5000
 stage 2 0.7 70000 30000
-stage 3 0.3 13000 2000
+stage 3 0.3 13000 1000
 cp "$work"/3/{eye,face}.npz edge_tracker/tracking/weights/

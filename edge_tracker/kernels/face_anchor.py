@@ -16,6 +16,7 @@ TOLERANCE = np.array([0.25, 0.25, 0.16, 0.16, 0.16, 0.16, 0.3], np.float32)
 MEMORY_S = np.array([0.45, 0.3, 0.3, 0.3, 0.3, 0.4, 0.015], np.float32)
 STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.39), f32(0.12), f32(0.06)  # until the next reading
 SURE, GAPING = f32(0.9), f32(0.4)  # a jaw so low may be a yawn's, which only the face model can tell
+TURNING = f32(0.9)  # radians a second; the trackers overstate a turn
 COVER_MEMORY_S = f32(0.2)
 
 
@@ -77,6 +78,6 @@ def anchor_face(work: Record, longest_memory_s: Real) -> Real:
             )
         note_chances(work, share(work.face_age_s, COVER_MEMORY_S))
     work.face_age_s = ZERO
-    moving = slip > HALF or anchored[JAW] > GAPING
+    moving = slip > HALF or anchored[JAW] > GAPING or abs(work.velocity[YAW]) > TURNING
     work.face_due_s = DOUBTFUL_S if work.confidence < SURE or slip > ONE else MOVING_S if moving else STEADY_S
     return pose_slip

@@ -9,7 +9,7 @@ from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 
 # Readings are on the eye model's scale.
-TRACKED_SHARE = 0.3
+TRACKED_SHARE = 0.4
 LEVEL_SMOOTHING_S = 0.15
 DIP_BEGINS = 0.07  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye

@@ -37,11 +37,13 @@ class UsualPose:
         return 0.0, max(pitch - max(self.pitch, 0.0), 0.0) if self.glimpsed else 0.0
 
     def learn(self, yaw: float, pitch: float, dt: float) -> None:
+        near = abs(yaw - self.yaw) < NEAR_DEG and abs(pitch - self.pitch) < NEAR_DEG
+        lower = pitch - self.pitch >= NEAR_DEG
         yaw, pitch = clamp(yaw, YAW_BOUNDS), clamp(pitch, self._pitch_bounds)
         self._seen_s = min(self._seen_s + dt, MOST_SUPPORT_S)
         self._mean_yaw += (yaw - self._mean_yaw) * dt / self._seen_s
         self._mean_pitch += (pitch - self._mean_pitch) * dt / self._seen_s
-        if abs(yaw - self.yaw) < NEAR_DEG and abs(pitch - self.pitch) < NEAR_DEG:
+        if near:
             rate = dt / (self._support_s + dt)
             self.yaw += rate * (yaw - self.yaw)
             self.pitch += rate * (pitch - self.pitch)
@@ -50,7 +52,7 @@ class UsualPose:
             self.glimpsed = self.glimpsed or self._support_s >= GLIMPSED_S
             self.settled = self.settled or self._support_s >= SETTLED_S
             return
-        self._support_s -= dt * DISSENT if self.settled or (self.glimpsed and pitch - self.pitch >= NEAR_DEG) else dt
+        self._support_s -= dt * DISSENT if self.settled or lower else dt
         if self._support_s <= 0:
             self.yaw, self.pitch, self._support_s = yaw, pitch, 0.0
             self.glimpsed = self.settled = False

@@ -101,3 +101,13 @@ def test_a_blink_has_a_shape():
     (blink,) = run.of("blink")
     assert (blink.closing_s, blink.closed_s, blink.reopening_s) == approx((0.1, 0.2, 0.3), abs=1 / 30)
     assert (blink.amplitude, blink.peak_closing_speed, blink.peak_reopening_speed) == approx((1, 10, 3.3), rel=0.15)
+
+
+def test_a_reading_of_the_lips_that_settles_slowly_is_no_syllable():
+    run = talk(Timeline(), 3).shut(0.1, mouth_open=0.2).shut(0.8, mouth_open=(0.2, 0.148)).shut(1, mouth_open=0.148)
+    assert run.alarms == approx([4], abs=0.15)
+
+
+def test_a_long_look_down_in_the_first_second_is_not_taken_for_the_usual_gaze():
+    run = Timeline().play(0.9, pitch=12, gaze_yaw=0.0, gaze_pitch=25.0).play(5, pitch=27, gaze_yaw=0.0, gaze_pitch=55.0)
+    assert [event.direction for event in run.of("distracted")] == ["down"]

@@ -8,9 +8,12 @@ from benchmarks import blink_shape
 from edge_tracker import Watcher, analyze
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.frame import Frame
+from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.rules.vehicle import Vehicle
 from edge_tracker.simulator import Look, Person, Pose, lit
 from edge_tracker.tracking.detectors import YuNet
+from edge_tracker.tracking.engine import Engine
+from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.track import State
 from tests.tracking.scene import Scene
 from tests.tracking.test_situations import assert_alarms_on_time
@@ -215,3 +218,12 @@ def test_the_lids_and_the_gaze_are_carried_between_fixes():
 
 def test_a_blinks_timings_are_within_a_frame():
     assert np.abs(blink_shape.errors(Look())).mean(0).max() < 1
+
+
+def test_nostrils_are_not_the_eyes_of_a_small_face(shared):
+    with VideoFile(shared / "clips" / "sleep_zju_09M_FTN.mp4") as video:
+        image = next(iter(video)).image
+    engine = Engine(builtin_mesh(), 40, 42)
+    assert engine.inspect(image, Sighting(168, 109, 46, 0, 0)).score > 0.99
+    nose = engine.inspect(image, Sighting(168, 139, 18, 0, 0))
+    assert nose.score < 0.5 or nose.size > 35
