@@ -13,7 +13,7 @@ VIEW_REACH, VIEW_DROP = f32(1.55), f32(0.55)  # sizes: the view's half side, and
 MOST_ZOOM = f32(0.5)
 # Differences of pitch, yaw, roll, x, y, size (the last three in sizes) and jaw that count as one unit of drift.
 TOLERANCE = np.array([0.25, 0.25, 0.16, 0.16, 0.16, 0.16, 0.3], np.float32)
-MEMORY_S = np.array([0.45, 0.3, 0.3, 0.3, 0.3, 0.4, 0.015], np.float32)
+MEMORY_S = np.array([0.9, 0.3, 0.3, 0.3, 0.3, 0.4, 0.015], np.float32)
 STEADY_S, MOVING_S, DOUBTFUL_S = f32(0.39), f32(0.12), f32(0.06)  # until the next reading
 SURE, GAPING = f32(0.9), f32(0.4)  # a jaw so low may be a yawn's, which only the face model can tell
 TURNING = f32(0.9)  # radians a second; the trackers overstate a turn

@@ -14,6 +14,7 @@ UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sing
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
 SPOKE_S, SURE_LIKENESS = 1.0, 0.6  # in speech or so soon after it, a wide mouth must mostly look like a yawn's
+CHATTER = 1.8  # syllables a second, which no yawn has, whatever it looks like
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 5.5
 LIKENESS_S = 1.0  # for which the look of a yawn fades
@@ -31,6 +32,7 @@ class Gape:
     def __init__(self) -> None:
         self._start: float | None = None
         self._wide_s = self._likeness = self._likest = self._alike_s = 0.0
+        self._syllables, self._spoke_t = 0, 0.0  # in the span, and the last of them
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
@@ -62,9 +64,11 @@ class Gape:
 
         if self._opening >= PARTED:
             if self._start is None:
-                self._start = t - dt
+                self._start, self._syllables = t - dt, 0
                 self._wide_s = self._likest = self._alike_s = 0.0
             self._parted_t = t
+            self._syllables += spoke_t > max(self._spoke_t, self._start)
+            self._spoke_t = spoke_t
             self._likest = max(self._likest, self._likeness)
             self._alike_s += dt * face.yawning if face else 0.0
             self._wide_s += dt * wide
@@ -74,7 +78,7 @@ class Gape:
             start, self._start = self._start, None
             lasted_s = self._parted_t - start
             sung = spoke_t > start - SPOKE_S and self._alike_s < SURE_LIKENESS * lasted_s
-            like_one = self._likest >= LEAST_LIKENESS and not sung
+            like_one = self._likest >= LEAST_LIKENESS and not sung and self._syllables < CHATTER * lasted_s
             if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S:
                 return start, lasted_s
         return None

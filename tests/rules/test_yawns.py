@@ -95,3 +95,10 @@ def test_behind_a_mask_the_eyes_are_watched_and_no_yawn_is_invented():
 def test_switched_off_yawns_still_excuse_shut_eyes():
     run = Timeline(alerts=Alerts(yawns_enabled=False)).play(2).yawn(3)
     assert (run.of("yawn"), run.alerts) == ([], [])
+
+
+def test_a_mouth_that_chatters_is_no_yawn_however_it_looks():
+    run = Timeline().play(3)
+    for _ in range(5):
+        run.play(0.2, mouth_open=(0.22, 0.36), yawning=0.9).play(0.2, mouth_open=(0.36, 0.22), yawning=0.9)
+    assert run.play(2).of("yawn") == []
