@@ -53,8 +53,9 @@ class Search:
         self._look_at = t + (BUSY_LOOK_EVERY_S if busy else LOOK_EVERY_S)
         now = thumbnail(image)
         sweep = self._before is None or t >= self._sweep_at
-        cells = np.ones(now.shape, bool) if self._before is None or sweep else changed(self._before, now)
-        if not cells.any():
+        thorough = sweep and self._sweep_s in (FIRST_SWEEP_S, RAREST_SWEEP_S)  # those between take the whole frame only
+        cells = np.ones(now.shape, bool) if self._before is None or thorough else changed(self._before, now)
+        if not (sweep or cells.any()):
             self._calm_at = t
             return finder.find_in(image, self._closer.popleft()) if self._closer else []
         if self._looked_wide and self._closer:

@@ -1,4 +1,4 @@
-"""Writes the simulated person's sleep for the VM's cameras: JPEG files for libcamera, YUYV for V4L2, and a raw video."""
+"""Writes the simulated sleeper for the VM's cameras: JPEG files for libcamera, YUYV for V4L2, and a raw video."""
 
 import sys
 from itertools import islice
