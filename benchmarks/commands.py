@@ -2,7 +2,7 @@
 
 python -m benchmarks.commands VIDEO [--set KEY=VALUE ...]
 
-The small input is the video, and the large one is that ten times over. `report` reads a shift of 2.4 hours or of 24.
+The small input is the video, and the large one is that ten times over. `report` reads a shift of 1.2 hours or of 12.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from tests.service.shift import drive_shift
 
 COMMAND = Path(sys.executable).with_name("edge-tracker")
 SIZES, REPEATS = (1, 10), 2
-SHIFT_HOURS, SHIFT_FPS = 2.4, 10
+SHIFT_HOURS, SHIFT_FPS = 1.2, 10
 SETTINGS = "import sys; settings = dict(a.removeprefix('--set=').split('=') for a in sys.argv[2:])\n"
 PROGRAMS = {
     "analyze": "from edge_tracker import analyze; analyze(sys.argv[1], settings=settings)",
