@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 # Shares of the way from the bottom to open. The lids' speed between the two gives the time for the whole way, which
-# the readings' flat ends could not.
-LOW, HIGH = 0.35, 0.78
+# the readings' flat ends could not. The first is where a reading leaps to as the lids part.
+LOW, HIGH = 0.33, 0.78
 
 Trace = list[tuple[float, float]]  # seconds, and the reading
 
