@@ -3,7 +3,7 @@
 import numpy as np
 
 from edge_tracker.kernels.crops import CONTRAST_FLOOR
-from edge_tracker.kernels.options import ONE, Array, Real, Record, f32, kernel, levels, share, u64
+from edge_tracker.kernels.options import ONE, Array, Real, Record, add, f32, kernel, levels, share, u64
 
 HUBER = f32(3)  # sigmas
 VARIANCE_FLOOR = f32(0.01)
@@ -38,12 +38,12 @@ def restart(model: Record, values: Array, count: int) -> None:
 def distance(model: Record, values: Array, light: Levels, first: int, last: int) -> Real:
     """sum(((x - mu) / sigma)²) over a run of pixels, growing only linearly past three sigmas."""
     mean, gain = light
-    total = f32(0)
+    total = 0.0
     for i in range(u64(first), u64(last)):
         sigmas = abs((values[i] - mean) * gain - model.mean[i]) * model.precision[i]
         inner = min(sigmas, HUBER)
-        total += inner * (sigmas + sigmas - inner)
-    return total
+        total = add(total, inner * (sigmas + sigmas - inner))
+    return f32(total)
 
 
 @kernel

@@ -19,7 +19,7 @@ FACE_DROP = 0.45  # the crop's centre lies this far below the point between the 
 
 # The face model's teacher understates pitch. The gaze's is the head's times this, plus this, plus the eyes' own.
 GAZE_PITCH_GAIN, GAZE_PITCH_AT_REST = 1.4, 0.05
-EYE_GAIN = 1.4  # on the eyes' own, which noisy labels teach too small; fitted on Pointing'04's training people
+EYE_GAIN = 1.4  # on the eyes' own, which the eye model gives at the scale of its teacher's irises
 
 
 class EyeOutput(IntEnum):

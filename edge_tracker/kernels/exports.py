@@ -44,7 +44,6 @@ def follow(work: Array, image: Array, seconds: Real) -> None:
 
 @compiler.export("linearise", types.void(WORK, IMAGE))
 def linearise(work: Array, image: Array) -> None:
-    warp.set_slant(work[0].patch, work[0].patch.slant[0], work[0].patch.slant[1])
     hierarchy.take_patch(work[0], image)
     warp.linearise(work[0], work[0].q)
 

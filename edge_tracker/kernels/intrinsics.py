@@ -1,4 +1,4 @@
-"""What numba has no words for: a prefetch, and a row of 16-bit integers held in SSE or NEON registers.
+"""What numba has no words for: a prefetch, a load of two values, and a row of 16-bit integers in SSE or NEON registers.
 
 The loop vectoriser cannot hold a row of sums in registers across an outer loop, and a convolution needs just that.
 Indexes are not checked.
@@ -121,6 +121,17 @@ def positive_bits(_typing: Any, row: Any) -> Any:
         return builder.bitcast(over, ir.IntType(LANES))
 
     return types.uint8(row), build
+
+
+@intrinsic
+def pair(_typing: Any, array: Any, index: Any) -> Any:
+    """array[index] | array[index + 1] << 16, in one load."""
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        (address,) = _addresses(context, builder, array, args[0], args[1], 1)
+        return builder.load(builder.bitcast(address, _INT.as_pointer()), align=2)
+
+    return types.int32(array, types.uint64), build
 
 
 @intrinsic

@@ -35,11 +35,10 @@ def follow_iris(eye: Record) -> Real:
         dot(across, down, 0, GLIMPSE),
         dot(down, down, 0, GLIMPSE) + DAMPING,
     )
-    x = y = squares = ZERO
+    change = eye.change
     for i in range(GLIMPSE):
-        change = eye.glimpse[i] - eye.fixed_glimpse[i]
-        x, y = x + across[i] * change, y + down[i] * change
-        squares += change * change
+        change[i] = eye.glimpse[i] - eye.fixed_glimpse[i]
+    x, y = dot(across, change, 0, GLIMPSE), dot(down, change, 0, GLIMPSE)
     scale = GLIMPSE_STEP / EYEBALL / (a * c - b * b)
     eye.yaw, eye.pitch = eye.fixed_yaw + scale * (c * x - b * y), eye.fixed_pitch + scale * (a * y - b * x)
-    return (squares - x * x / a) / f32(GLIMPSE)
+    return (dot(change, change, 0, GLIMPSE) - x * x / a) / f32(GLIMPSE)

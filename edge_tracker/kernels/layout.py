@@ -39,7 +39,8 @@ def _shorts(*shape: int) -> tuple[type, tuple[int, ...]]:
 
 
 VIEW = _record(
-    pixels=_floats(2**16 + VIEW_SIDE + 1),  # rows of `width`, and room for a tap at any 16-bit index
+    # Each is the sum of four greys, in rows of `width`. There is room for a tap at any 16-bit index.
+    pixels=(np.uint16, (2**16 + VIEW_SIDE + 1,)),
     factor=np.int64,  # frame pixels to one of the view's
     width=np.int64,
     height=np.int64,
@@ -52,7 +53,7 @@ TAPS = _record(
     index=(np.uint32, (MOST_PIXELS,)),
     across=_floats(MOST_PIXELS),
     down=_floats(MOST_PIXELS),
-    corners=_floats(MOST_PIXELS, 4),
+    pairs=(np.int32, (MOST_PIXELS, 2)),  # the two view pixels above, packed, and the two below
 )
 
 # Pixels are ordered so that each action moves one run of them, and the eye regions come first.
@@ -114,6 +115,7 @@ EYE = _record(
     # The eye model's last fix, and how the eye and tracker 1's lid looked then.
     **dict.fromkeys(("fixed_openness", "fixed_yaw", "fixed_pitch", "fixed_lid", "error", "visible"), np.float32),
     fixed_glimpse=_floats(GLIMPSE),
+    change=_floats(GLIMPSE),  # since then
     iris_slopes=_floats(2, GLIMPSE),  # how that glimpse changes as the iris moves across and down
     # Carried on from it by the trackers.
     **dict.fromkeys(("x", "y", "openness", "yaw", "pitch", "age_s"), np.float32),

@@ -15,7 +15,8 @@ def likeness(work: Record, model: Record, offset: int) -> Real:
     view, count = work.wide, work.patch.count
     seen = squares = expected = product = points = ZERO
     for i in range(u64(model.first), u64(count), u64(count // POINTS)):
-        value = view.pixels[u64(min(max(np.int64(work.taps.index[i]) + offset, 0), view.width * view.height - 1))]
+        at = min(max(np.int64(work.taps.index[i]) + offset, 0), view.width * view.height - 1)
+        value = f32(view.pixels[u64(at)])
         seen, squares, points = seen + value, squares + value * value, points + ONE
         expected, product = expected + model.mean[i], product + value * model.mean[i]
     return (product - seen * expected / points) / np.sqrt(max(squares - seen * seen / points, ONE))

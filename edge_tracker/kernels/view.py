@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_tracker.kernels.intrinsics import prefetch
+from edge_tracker.kernels.intrinsics import pair, prefetch
 from edge_tracker.kernels.layout import VIEW_SIDE
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, f32, kernel, u64
 
@@ -23,7 +23,7 @@ def extent(centre: Real, reach: Real, factor: int, side: int) -> tuple[int, int]
 def reduce(image: Array, view: Record, x: Real, y: Real, reach_x: Real, reach_y: Real, shrink: Real) -> None:
     """Fill the view with the frame around (x, y), made smaller by the whole number nearest to `shrink`.
 
-    Each view pixel is the mean of four taps in its block, so the cost does not grow with the frame.
+    Each view pixel is the sum of four taps in its block, so the cost does not grow with the frame.
     """
     factor = min(max(int(shrink + HALF), 1), min(image.shape) // 2)
     left, width = extent(x, reach_x, factor, image.shape[1])
@@ -40,12 +40,11 @@ def reduce(image: Array, view: Record, x: Real, y: Real, reach_x: Real, reach_y:
         i, end = u64(row * width), u64((left + width) * factor)
         if factor == 1:
             for x_in_view in range(u64(width)):
-                view.pixels[i + x_in_view] = image[upper, column + x_in_view]
+                view.pixels[i + x_in_view] = 4 * image[upper, column + x_in_view]
             continue
         while column < end:  # LLVM would vectorise a counted loop, with strided loads that take twice as long
             far = column + apart
-            total = image[upper, column] + image[upper, far] + image[lower, column] + image[lower, far]
-            view.pixels[i] = f32(np.int32(total)) * QUARTER
+            view.pixels[i] = image[upper, column] + image[upper, far] + image[lower, column] + image[lower, far]
             column, i = column + step, i + u64(1)
     view.factor, view.width, view.height = factor, width, height
     view.left, view.top = left * factor + (factor - 1) / 2, top * factor + (factor - 1) / 2
@@ -66,25 +65,31 @@ def aim(taps: Record, i: int, u: Real, v: Real, width: Real, height: Real) -> No
 
 
 @kernel
+def unpack(taps: Record, i: int, row: int) -> tuple[Real, Real]:
+    """The view pixel to the tap's left, in the row above (0) or below (1), and the rise to the one on its right."""
+    left, right = f32(np.int32(taps.pairs[i, row] & 0xFFFF)), f32(np.int32(taps.pairs[i, row] >> 16))
+    return left, right - left
+
+
+@kernel
 def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> None:
     """Interpolate the aimed taps. The loads are scalar, and are kept apart so that the arithmetic vectorises."""
-    right, below, corners = u64(1), u64(view.width), taps.corners
+    below = view.pixels[u64(view.width) :]
     for i in range(u64(first), u64(last)):
         at = u64(np.uint16(taps.index[i]))
-        a, b, c, d = view.pixels[at], view.pixels[at + right], view.pixels[at + below], view.pixels[at + below + right]
-        corners[i, 0], corners[i, 1], corners[i, 2], corners[i, 3] = a, b, c, d
+        taps.pairs[i, 0], taps.pairs[i, 1] = pair(view.pixels, at), pair(below, at)
     for i in range(u64(first), u64(last)):
-        upper = corners[i, 0] + (corners[i, 1] - corners[i, 0]) * taps.across[i]
-        lower = corners[i, 2] + (corners[i, 3] - corners[i, 2]) * taps.across[i]
-        values[i] = upper + (lower - upper) * taps.down[i]
+        (upper, upper_rise), (lower, lower_rise) = unpack(taps, i, 0), unpack(taps, i, 1)
+        upper, lower = upper + upper_rise * taps.across[i], lower + lower_rise * taps.across[i]
+        values[i] = QUARTER * (upper + (lower - upper) * taps.down[i])
 
 
 @kernel
 def slopes(taps: Record, i: int) -> tuple[Real, Real]:
     """The exact derivative of a fetched value, by u and by v."""
-    corners = taps.corners
-    twist = corners[i, 3] - corners[i, 2] - corners[i, 1] + corners[i, 0]
-    return corners[i, 1] - corners[i, 0] + twist * taps.down[i], corners[i, 2] - corners[i, 0] + twist * taps.across[i]
+    (upper, upper_rise), (lower, lower_rise) = unpack(taps, i, 0), unpack(taps, i, 1)
+    twist = lower_rise - upper_rise
+    return QUARTER * (upper_rise + twist * taps.down[i]), QUARTER * (lower - upper + twist * taps.across[i])
 
 
 @kernel
@@ -109,7 +114,7 @@ def crop(
     for row in range(height):
         down = f32(row) + (ONE - f32(height)) * HALF
         u, v = centre_u + cos * leftmost - sin * down, centre_v + sin * leftmost + cos * down
-        for i in range(u64(row * width), u64((row + 1) * width)):
-            aim(taps, i, u, v, view_width, view_height)
-            u, v = u + way * cos, v + way * sin
+        for column in range(u64(width)):
+            along = way * f32(np.int32(column))
+            aim(taps, u64(row * width) + column, u + along * cos, v + along * sin, view_width, view_height)
     fetch(view, taps, out, 0, width * height)

@@ -80,12 +80,14 @@ def linearise(work: Record, q: Array) -> None:
     cos, sin = np.cos(q[ROLL]), np.sin(q[ROLL])
     for i in range(u64(patch.count)):
         by_u, by_v = slopes(work.taps, i)
-        by_u, by_v = by_u * patch.evening[i], by_v * patch.evening[i]
+        jacobian[X, i], jacobian[Y, i] = by_u * patch.evening[i] * scale, by_v * patch.evening[i] * scale
+    shrink = ONE / scale
+    for i in range(u64(patch.count)):  # one loop over so many arrays would not vectorise
+        by_u, by_v = jacobian[X, i] * shrink, jacobian[Y, i] * shrink
         u, v, w = points[0, i], points[1, i], points[2, i]
         jacobian[PITCH, i] = by_u * (ear_v * w - ear_w * v) + by_v * (ear_w * u - ear_u * w)
         jacobian[YAW, i] = -w * (by_u * cos + by_v * sin)
         jacobian[ROLL, i] = by_v * u - by_u * v
-        jacobian[X, i], jacobian[Y, i] = by_u * scale, by_v * scale
         jacobian[SIZE, i] = by_u * u + by_v * v
     across, down, _ = rotation(q, f32(1))
     for parameter in range(POSE, SMOOTH):

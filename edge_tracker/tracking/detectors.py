@@ -13,6 +13,7 @@ from edge_tracker.frame import Image
 from edge_tracker.tracking.sighting import Sighting
 
 CHECK_SIDE = 64  # of the small picture that is asked about most often
+GRAIN = np.array([2] * 14 + [64])  # YuNet's last bits differ between processors: round its pixels, and its score
 
 
 class Detector(Protocol):
@@ -48,7 +49,7 @@ class YuNet:
         if network.getInputSize() != picture.shape[::-1]:
             network.setInputSize(picture.shape[::-1])
         faces = network.detect(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))[1]
-        return [] if faces is None else [self._sighting(face) for face in faces.tolist()]
+        return [] if faces is None else [self._sighting(face) for face in (np.rint(faces * GRAIN) / GRAIN).tolist()]
 
     def _sighting(self, face: list[float]) -> Sighting:
         height, (left_x, left_y, right_x, right_y) = face[3], face[4:8]

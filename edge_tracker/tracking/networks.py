@@ -7,9 +7,10 @@ import numpy as np
 
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.kernels.crops import WEIGHTS_VERSION
-from edge_tracker.kernels.layout import ACTIVATION_UNIT, WEIGHT_UNIT
+from edge_tracker.kernels.layout import ACTIVATION_UNIT, FIRST_CHANNELS, FIRST_SIDE, WEIGHT_UNIT, WIDTHS
 
 WEIGHTS = Path(__file__).with_name("weights")
+FIRST_SHAPE = FIRST_SIDE, FIRST_SIDE, 1, FIRST_CHANNELS
 
 
 def load_network(record: np.void, name: str, width: int, height: int, outputs: type[IntEnum]) -> None:
@@ -24,6 +25,8 @@ def load_network(record: np.void, name: str, width: int, height: int, outputs: t
             weights = file[f"weights{index}"] * shrunk[:, None]
             shrunk = np.maximum(np.abs(weights).max((0, 1, 2)), 1)
             kernel_height, kernel_width, in_channels, channels = weights.shape
+            if channels not in WIDTHS or (index == 0 and weights.shape != FIRST_SHAPE):
+                raise EdgeTrackerError(f"{path} has a layer of shape {weights.shape}, which the kernels cannot run")
             reads = kernel_height, kernel_width, stride, width, in_channels
             width, height = (width - kernel_width) // stride + 1, (height - kernel_height) // stride + 1
             record["layers"][index] = (*reads, height, width, channels, offset)

@@ -9,7 +9,7 @@ from statistics import mean, median
 
 MOST_INSTRUCTIONS, LEAST_BLINKS, QUEUE_S = 1e6, 0.98, 0.2
 ROUTINE = ("blink", "yawn", "nod", "face_found", "face_lost", "eyes_hidden", "eyes_visible")
-ONE_FRAME_S = 0.11  # at 10 fps; ARM fuses multiplies and adds, so a threshold may be crossed a frame apart
+ONE_FRAME_S = 0.11  # at 10 fps; should the detector ever round differently, a threshold may be crossed a frame apart
 SLOW_A53 = 0.5e9  # instructions a second: 1 GHz, assuming two cycles each
 FPS = 30
 
@@ -27,6 +27,7 @@ paired = sum(
 )
 share = 2 * paired / sum(map(len, blinks)) if any(blinks) else 1.0
 print(f"blinks: {len(blinks[0])} on x86, {len(blinks[1])} on ARM; {share:.1%} in both")
+print(f"every field of every event the same: {x86 == arm}")
 
 code = (folder / "compiled.s").read_text()
 neon = len(re.findall(r"\bf(?:ml[as]|mul|add)\s+v\d+\.4s", code))

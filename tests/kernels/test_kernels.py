@@ -43,7 +43,7 @@ def started(image, place=PLACE, size=(40, 42)):
 def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
     kernels = started(picture, size=size).kernels
     q, patch = kernels.work["q"], kernels.work["patch"]
-    q[layout.POSE :], patch["slant"] = 0.3, (0.2, -0.1)
+    q[layout.POSE :], patch["evening"] = 0.3, 1 - 0.2 * patch["neutral"][0]
     count, step = patch["count"], 5e-4 if parameter <= layout.JAW else 2e-3
 
     def values(change):
@@ -117,10 +117,18 @@ def test_the_network_kernel_computes_what_the_weights_say_but_for_rounding(pictu
     assert kernels.infer(f"{model}_model", crop) / units == pytest.approx(layer.ravel() / units, abs=20)
 
 
-def test_weights_of_another_version_are_refused(tmp_path, monkeypatch):
-    np.savez(tmp_path / "eye.npz", **{**np.load(WEIGHTS / "eye.npz"), "version": 1})
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 1}, "another version"),
+        ({"weights0": np.zeros((3, 3, 1, 16))}, "cannot run"),
+        ({"weights1": np.zeros((3, 3, 16, 40))}, "cannot run"),
+    ],
+)
+def test_weights_that_the_kernels_would_misread_are_refused(tmp_path, monkeypatch, change, message):
+    np.savez(tmp_path / "eye.npz", **{**np.load(WEIGHTS / "eye.npz"), **change})
     monkeypatch.setattr(networks, "WEIGHTS", tmp_path)
-    with pytest.raises(EdgeTrackerError, match="another version"):
+    with pytest.raises(EdgeTrackerError, match=message):
         Engine(builtin_mesh(), 40, 42)
 
 
