@@ -9,22 +9,28 @@ from edge_tracker.tracking.finder import Finder
 from edge_tracker.tracking.life import Life
 from edge_tracker.tracking.seat import Seat
 from edge_tracker.tracking.sighting import SAME_FACE_SIZES, Sighting
-from edge_tracker.tracking.survey import Survey
+from edge_tracker.tracking.survey import RAREST_S, Survey
 from edge_tracker.tracking.track import State, Track
 
 MOST_INSPECTED = 6
+SETTLED_S = 5.0  # the least between surveys, once a living face is followed in the seat
+STANDING_IN_S = 1.0  # and the most, while somebody stands in for the seat's face
 
 
 class Company:
     """Of one watched face. `rival` is the track on the likeliest other, and `rival_face` its state in this frame."""
 
     def __init__(
-        self, seat: Seat, new_track: Callable[[], Track], in_region: Callable[[Sighting, Image], bool]
+        self,
+        seat: Seat,
+        new_track: Callable[[], Track],
+        in_region: Callable[[Sighting, Image], bool],
+        known: list[Sighting] | None,
     ) -> None:
         self.others: list[Sighting] = []  # at the last survey
         self.rival: Track | None = None
         self.rival_face: FaceState | None = None
-        self._seat, self._new_track, self._in_region, self._survey = seat, new_track, in_region, Survey()
+        self._seat, self._new_track, self._in_region, self._survey = seat, new_track, in_region, Survey(known)
 
     @property
     def alone(self) -> bool:
@@ -62,7 +68,9 @@ class Company:
         standing_in = seat.learned and not seat.holds(here)
         least = min(here.size, seat.places[0].size * seat.width) if standing_in else here.size
         least = 0.0 if choice.suspect(watched.life) else least / choice.LIKE  # a poster may be of any size
-        found = self._survey.look(frame, here, least, finder, standing_in, seat.holds(here) and watched.life.shown)
+        settled = seat.holds(here) and watched.life.shown
+        waits_s = SETTLED_S if settled else 0.0, STANDING_IN_S if standing_in else RAREST_S
+        found = self._survey.look(frame, here, least, finder, waits_s)
         if found is None:
             return False
         faces = choice.likeliest_first([face for face in found if self._in_region(face, image)], seat)

@@ -63,10 +63,10 @@ class Finder:
         return self.find_in(image, whole(image, self.detector.search_shape))
 
     def find_large(self, image: Image, size: float) -> list[Sighting]:
-        """The faces larger than that, from the smallest picture that shows them."""
+        """The faces in the smallest picture that shows all those larger than that."""
         windows = [whole(image, shape) for shape in (*SURVEY_SHAPES, self.detector.search_shape)]
         window = next((each for each in windows if size / each.step >= self.detector.least_size), windows[-1])
-        return [face for face in self.find_in(image, window) if face.size > size]
+        return self.find_in(image, window)
 
     def find_near(self, image: Image, place: Sighting) -> list[Sighting]:
         """The faces in a small window about that one. No detector knows a lolling head, so the window lolls too."""

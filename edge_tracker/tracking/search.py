@@ -14,7 +14,8 @@ from edge_tracker.tracking.sighting import Sighting
 LOOK_EVERY_S = 0.19
 SMALLEST_FACE = 1 / 32  # between the eyes, as a share of the frame's longer side: 20 pixels in 640x480
 OVERLAP = 3.0  # of the closer windows, in sizes of that face
-FIRST_SWEEP_S, SWEEP_BACKOFF, RAREST_SWEEP_S = 1.0, 4.0, 60.0  # between sweeps of a picture that does not change
+SWEEPS_S = (1.0, 4.0, 16.0, 60.0)  # between sweeps of a picture that does not change; the last repeats
+LAST_SWEEP = len(SWEEPS_S) - 1
 BUSY_AFTER_S, BUSY_LOOK_EVERY_S = 3.0, 0.39  # a picture that never stops changing is a moving vehicle's
 
 
@@ -38,9 +39,9 @@ class Search:
     def __init__(self) -> None:
         self._before: Image | None = None
         self._closer: deque[Window] = deque()
-        self._looked_wide = False
+        self.looked_wide = False  # last time
         self._look_at = self._sweep_at = self._calm_at = -math.inf
-        self._sweep_s = FIRST_SWEEP_S
+        self._sweeps = 0  # since the picture last changed
 
     def look(self, frame: Frame, finder: Finder) -> list[Sighting]:
         """The faces that this frame's look found, if it is time for one."""
@@ -53,18 +54,16 @@ class Search:
         self._look_at = t + (BUSY_LOOK_EVERY_S if busy else LOOK_EVERY_S)
         now = thumbnail(image)
         sweep = self._before is None or t >= self._sweep_at
-        thorough = sweep and self._sweep_s in (FIRST_SWEEP_S, RAREST_SWEEP_S)  # those between take the whole frame only
+        thorough = sweep and self._sweeps in (0, LAST_SWEEP)  # those between take the whole frame only
         cells = np.ones(now.shape, bool) if self._before is None or thorough else changed(self._before, now)
-        if not (sweep or cells.any()):
+        calm = not (sweep or cells.any())
+        if calm:
             self._calm_at = t
+        if calm or (self.looked_wide and self._closer):
+            self.looked_wide = False
             return finder.find_in(image, self._closer.popleft()) if self._closer else []
-        if self._looked_wide and self._closer:
-            self._looked_wide = False
-            return finder.find_in(image, self._closer.popleft())
-        self._sweep_s = (
-            min(self._sweep_s * SWEEP_BACKOFF, RAREST_SWEEP_S) if sweep and self._before is not None else FIRST_SWEEP_S
-        )
-        self._before, self._sweep_at, self._looked_wide = now, t + self._sweep_s, True
+        self._sweeps = min(self._sweeps + 1, LAST_SWEEP) if sweep and self._before is not None else 0
+        self._before, self._sweep_at, self.looked_wide = now, t + SWEEPS_S[self._sweeps], True
         for window in closer_windows(image, finder):
             reach_y, reach_x = (side * window.step / 2 for side in window.shape)
             if window not in self._closer and cells[cells_about(image, window.x, window.y, reach_x, reach_y)].any():

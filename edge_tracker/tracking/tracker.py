@@ -91,8 +91,8 @@ class FaceTracker:
         engine.set_field_of_view(self._field_of_view_deg)
         return Track(engine)
 
-    def _new_company(self) -> Company:
-        return Company(self.seat, lambda: self._new_track(self._settings), self._in_region)
+    def _new_company(self, known: list[Sighting] | None = None) -> Company:
+        return Company(self.seat, lambda: self._new_track(self._settings), self._in_region, known)
 
     def _find(self, frame: Frame) -> FaceState | None:
         """Look where the face was, and then wherever the search does."""
@@ -112,7 +112,7 @@ class FaceTracker:
         self._waiting = [face for face in faces if face not in allowed]
         for rough in choice.likeliest_first(allowed, self.seat)[:MOST_INSPECTED]:
             if place := watched.confirm(frame.image, rough if found else rough._replace(score=0.0), self._finder):
-                return self._take_up(frame, place)
+                return self._take_up(frame, place, found if self._search.looked_wide else None)
         return None
 
     def _admits(self, face: Sighting, t: float) -> bool:
@@ -126,13 +126,13 @@ class FaceTracker:
             AWAY_WAIT_S if face.size > LEAST_SIZE_AWAY * last.size else SMALLER_WAIT_S
         )
 
-    def _take_up(self, frame: Frame, place: Sighting) -> FaceState:
+    def _take_up(self, frame: Frame, place: Sighting, everybody: list[Sighting] | None) -> FaceState:
         watched, last = self._watched, self._watched.place
         elsewhere = last is not None and not is_at(place, last)
         if elsewhere and any(is_at(place, other) for other in self._company.others):
             self._identity.replace()
         self._identity.returns(frame.t - watched.believed_at)
-        self._company, self._waiting, self._review_at = self._new_company(), [], frame.t
+        self._company, self._waiting, self._review_at = self._new_company(everybody), [], frame.t
         watched.person = self._identity.person
         return watched.begin(frame, place, newcomer=last is None or elsewhere)
 
