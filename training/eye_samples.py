@@ -13,9 +13,9 @@ from training.sampling import at, backdrop, finish, grid, take
 
 MRL_SCALE, MRL_X, MRL_Y = 41.0, 15.5, 16.5  # an MRL picture's pixels to a size, and its eye's centre
 OUTPUTS = len(Eye)
-# Shares of the samples.
+# Shares of the samples that can be so. Blends come on top of the grafts.
 INFRARED, CLOSED, NARROWED, GRAFTED = 0.1, 0.17, 0.14, 0.16
-BLENDED = 0.6  # of those that can be: few faces are shut, and the model would learn them by heart
+BLENDED = 0.6  # of two shut eyes: few faces are shut, and the model would learn them by heart
 ASTRAY, SCENERY, COVERED, DARK_LENSES = 0.035, 0.05, 0.115, 0.145  # running totals
 
 
@@ -34,13 +34,13 @@ def repainted(chip, label, donor_chip, donor, x, y, side):
     crop = take(chip, x, y)
     if plain and abs(abs(donor.yaw) - abs(label.yaw)) < 0.35 and np.isfinite(donor.shut).all():
         flip = -1 if label.yaw * donor.yaw < 0 else 1
-        index = (flip * side + 1) // 2
-        blended = shut == donor.shut[index] == 1 and random() < BLENDED
-        blended |= shut == donor.shut[index] == 0 and abs(aperture - donor.aperture[index]) < 0.1 and aperture < 0.75
+        donor_shut, donor_aperture = donor.shut[(flip * side + 1) // 2], donor.aperture[(flip * side + 1) // 2]
+        blended = shut == donor_shut == 1 and random() < BLENDED
+        blended |= shut == donor_shut == 0 and abs(aperture - donor_aperture) < 0.1 and aperture < 0.75
         if blended or choice > 1 - GRAFTED:
             eye_x, donor_x = side * np.cos(label.yaw) / 2, flip * side * np.cos(donor.yaw) / 2
             graft_eye(crop, x, y, eye_x, donor_chip, donor_x, flip, uniform(0.15, 0.85) if blended else 1.0)
-            return crop, donor.shut[index], donor.aperture[index], gaze * np.float32(np.nan)
+            return crop, donor_shut, donor_aperture, gaze * np.float32(np.nan)
     return crop, shut, aperture, gaze
 
 

@@ -29,4 +29,5 @@ python -m training.decoys "$work/0" "$yunet" "$work/chips"
 stage 1 0.8 32000 5000
 stage 2 0.7 70000 30000
 stage 3 0.3 13000 1000
-cp "$work"/3/{eye,face}.npz edge_tracker/tracking/weights/
+python -m training.gaze "$work/chips" "$work/3" edge_tracker/tracking/weights/eye.npz
+cp "$work/3/face.npz" edge_tracker/tracking/weights/
