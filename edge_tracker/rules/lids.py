@@ -10,6 +10,7 @@ BLOCKED = 0.25  # under this, one frame's reading is of something else
 FAR_EYE_SHARE = 0.65  # an eye less visible than this share of the other is the far one, and reads poorly
 LEAST_ERROR = 0.2  # a shut eye's error is tiny, and must not give it all the weight
 WINK_ERRORS = 2.5  # an eye is surely open by what is left after taking off this many times its error
+SURELY_OPEN = 0.25  # if that much is left: no person's shut eyes read higher
 UNSURE = 0.5  # an error of this share of the reading is one chance in five that the eye is shut
 PLAIN_VIEW, PLAIN_ERROR = 0.75, 0.22
 
@@ -19,7 +20,8 @@ class Lids:
 
     def __init__(self) -> None:
         self.plain = False  # the last reading was of an eye in plain view
-        self.unsure = False  # it may as well have been of shut eyes
+        self.sure = False  # it was surely of open eyes
+        self.unsure = False  # it may as well have been of shut ones
         self._left = self._right = 0.0  # smoothed visibility
         self._use_left = self._use_right = False
         self._left_reading = self._right_reading = 0.0, 0.0  # openness and its error
@@ -73,5 +75,7 @@ class Lids:
         share = left_weight / (left_weight + right_weight)
         reading = right_open + share * (left_open - right_open)
         surely = max(left * left_open - WINK_ERRORS * left_error, right * right_open - WINK_ERRORS * right_error)
-        self.unsure = surely < reading and right_error + share * (left_error - right_error) > UNSURE * reading
+        error = right_error + share * (left_error - right_error)
+        self.sure = reading - WINK_ERRORS * error > SURELY_OPEN
+        self.unsure = surely < reading and error > UNSURE * reading
         return max(reading, surely)

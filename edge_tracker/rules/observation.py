@@ -43,7 +43,8 @@ class Observation(Struct, frozen=True):
     reading: float | None  # of the lids, on the eye model's scale; None while no eye can be read
     openness: float | None  # the same, from 0 for shut to 1 for this person's open
     plain: bool  # an eye is in plain view
-    unsure: bool  # the eye model cannot tell open from shut
+    sure: bool  # the eye model has no doubt that the eyes are open
+    unsure: bool  # it cannot tell open from shut
     spoke_t: float  # when the person last did
     exit: Exit | None  # what the head was doing, just after the eyes went out of view
     head: Head | None

@@ -67,7 +67,7 @@ class Person:
         alerts: Alerts,
     ) -> Observation:
         if face:
-            self._speech.follow(t, face)
+            self._speech.follow(t, dt, face)
         look_s = 0.0
         self._since_look_s += dt
         if self._since_look_s >= LOOK_EVERY_S:
@@ -90,6 +90,7 @@ class Person:
             reading,
             openness,
             self.lids.plain,
+            self.lids.sure,
             self.lids.unsure,
             self._speech.spoke_t,
             way_out,

@@ -20,14 +20,13 @@ class Speech:
         self.spoke_t = float("-inf")  # when the lips last turned back in speech
         self._moves: deque[float] = deque([float("-inf")] * MOVES, maxlen=MOVES)  # when each was noticed
         self._way = 1.0  # opening, or -1 for closing
-        self._furthest = self._furthest_t = self._turned_t = self._t = 0.0
+        self._furthest = self._furthest_t = self._turned_t = 0.0
         self._trusted_t = float("-inf")
 
-    def follow(self, t: float, face: FaceState) -> None:
+    def follow(self, t: float, dt: float, face: FaceState) -> None:
         gap = face.mouth_open
         if not face.steady or face.mouth_visible < MOUTH_VISIBLE:
             self._trusted_t = t + SETTLING_S
-        dt, self._t = t - self._t, t
         self._furthest += (gap - self._furthest) * dt / (dt + DRIFT_S)
         back = (self._furthest - gap) * self._way
         if back <= 0 or t < self._trusted_t:

@@ -11,6 +11,7 @@ from edge_tracker.tracking.face_state import FaceState
 PARTED = 0.6  # the span runs while the mouth is wider than this
 BEYOND_SPEECH = 0.8
 UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
+EBBED, RISEN = 0.33, 0.6  # shares of a yawn's widest: a mouth that goes under one and over the other yawns again
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
 SPOKE_S, SURE_LIKENESS = 1.0, 0.6  # in speech or so soon after it, a wide mouth must mostly look like a yawn's
@@ -34,6 +35,7 @@ class Gape:
         self._wide_s = self._likeness = self._likest = self._alike_s = 0.0
         self._syllables, self._spoke_t = 0, 0.0  # in the span, and the last of them
         self._opening = 0.0  # when last seen, as a share of a yawn's
+        self._widest, self._ebbed = 0.0, False  # in the span, since it was last hidden
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
         self._under_way_until = self._moving_until = self._gaped_t = self._widened_t = float("-inf")
@@ -54,17 +56,22 @@ class Gape:
             if self._opening >= BEYOND_SPEECH:
                 self._gaped_t = t
             self._note_move(t, face.mouth_open)
-            wide = self._opening >= 1
+            wide, self._widest = self._opening >= 1, max(self._widest, self._opening)
+            self._ebbed |= self._opening < EBBED * self._widest and self._wide_s >= alerts.yawn_s
         else:
+            self._widest, self._ebbed = 0.0, False
             gaping = self._seen_t - self._gaped_t < HAND_S
             self._opening = max(self._opening, BEYOND_SPEECH * gaping) if t - self._seen_t < LONGEST_HIDDEN_S else 0.0
             wide = face is not None and self._opening >= BEYOND_SPEECH
             if wide:  # a hand before the mouth is a waking movement
                 self._moving_until = t + NARROWING_S
 
+        closed = self._opening < PARTED and t - self._parted_t >= CLOSED_S
+        again = self._ebbed and self._opening > RISEN * self._widest
+        yawned = self._end(self._start, spoke_t, alerts) if self._start is not None and (closed or again) else None
         if self._opening >= PARTED:
             if self._start is None:
-                self._start, self._syllables = t - dt, 0
+                self._start, self._syllables, self._widest, self._ebbed = t - dt, 0, self._opening, False
                 self._wide_s = self._likest = self._alike_s = 0.0
             self._parted_t = t
             self._syllables += spoke_t > max(self._spoke_t, self._start)
@@ -74,14 +81,13 @@ class Gape:
             self._wide_s += dt * wide
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
                 self._under_way_until = t + AFTERMATH_S
-        elif self._start is not None and t - self._parted_t >= CLOSED_S:
-            start, self._start = self._start, None
-            lasted_s = self._parted_t - start
-            sung = spoke_t > start - SPOKE_S and self._alike_s < SURE_LIKENESS * lasted_s
-            like_one = self._likest >= LEAST_LIKENESS and not sung and self._syllables < CHATTER * lasted_s
-            if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S:
-                return start, lasted_s
-        return None
+        return yawned
+
+    def _end(self, start: float, spoke_t: float, alerts: Alerts) -> tuple[float, float] | None:
+        self._start, lasted_s = None, self._parted_t - start
+        sung = spoke_t > start - SPOKE_S and self._alike_s < SURE_LIKENESS * lasted_s
+        like_one = self._likest >= LEAST_LIKENESS and not sung and self._syllables < CHATTER * lasted_s
+        return (start, lasted_s) if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S else None
 
     def _note_move(self, t: float, gap: float) -> None:
         if abs(gap - self._gap) > max(MOVED_SHARE * self._gap, LEAST_MOVE):

@@ -30,6 +30,16 @@ def test_a_hand_over_the_yawn():
     assert (run.alerts, len(run.of("yawn"))) == ([], 1)
 
 
+def test_a_second_yawn_may_begin_before_the_mouth_has_shut():
+    run = Timeline(yawning=0.9).play(2).play(2, mouth_open=0.45).play(0.8, mouth_open=0.12)
+    assert len(run.play(2, mouth_open=0.4).play(2).of("yawn")) == 2
+
+
+def test_a_hand_does_not_cut_a_wide_yawn_in_two():
+    run = Timeline(yawning=0.9).play(2).play(2, mouth_open=0.6).play(0.2, mouth_open=0.1)
+    assert len(run.play(2, mouth_visible=0.1).play(2).of("yawn")) == 1
+
+
 @pytest.mark.parametrize("fps", [10, 30])
 @pytest.mark.parametrize("falling_s", [0.1, 0.5, 1])
 def test_a_jaw_that_falls_as_the_eyes_shut_alarms_within_two_seconds(fps, falling_s):
