@@ -2,9 +2,12 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from edge_tracker.cameras import playback
+from edge_tracker.service import feed
 from edge_tracker.tracking.yunet_file import NAME
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -33,6 +36,20 @@ def isolated_session(tmp_path_factory):
 def isolated(monkeypatch, tmp_path_factory):
     """Keep each test, and the commands it starts, from this machine's config, model and state."""
     point_at_empty_folders(monkeypatch, tmp_path_factory.mktemp("host"))
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """A recording is played by this, and no real time passes."""
+    clock = SimpleNamespace(now=0.0, sleeps=0, monotonic=lambda: clock.now)
+
+    def sleep(seconds):
+        clock.now, clock.sleeps = clock.now + seconds, clock.sleeps + (seconds > 0)
+
+    clock.sleep = sleep
+    monkeypatch.setattr(playback, "time", clock)
+    monkeypatch.setattr(feed, "time", clock)
+    return clock
 
 
 @pytest.fixture(scope="session")

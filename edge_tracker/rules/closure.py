@@ -6,6 +6,7 @@ Open eyes lead back from either. Losing sight of them leads back only from `clos
 """
 
 from dataclasses import dataclass
+from math import inf
 
 from edge_tracker.config.rules import Alerts, Eyes
 from edge_tracker.rules.events import Cause
@@ -34,6 +35,7 @@ LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the 
 # the eye model has been sure of them before, or the head lies back.
 UNSURE_MARGIN, LYING_BACK_DEG = 0.07, -20.0
 UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
+VOUCHED_S = 5.0  # for which surely open eyes vouch for narrow ones, as which a sleeper's can be misread
 CLOSING_MARGIN = 0.1  # lids within this of `closed_threshold` are closing
 LAST_LOOK_S = 0.05  # smooths the lids for that, because the last frame of a face that leaves is often misread
 LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a blink
@@ -69,10 +71,12 @@ class Closure:
         self._last_openness = 1.0
         self._seen_open = False  # since the eyes were last out of sight or long shut
         self._unsure, self._known = Latch(), False  # whether the eye model has ever been sure of these eyes
+        self._vouched_s = 0.0  # what is left of VOUCHED_S
 
-    @property
-    def under_way(self) -> bool:
-        return self._spell is not None
+    def next_step_t(self, t: float, alerts: Alerts) -> float:
+        """The soonest that an alarm can begin or rise."""
+        start, steps = (self._spell.start, self._spell.steps) if self._spell else (t, 0)
+        return start + (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s, inf)[steps]
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
@@ -80,7 +84,7 @@ class Closure:
         if seen.openness is not None:
             self._in_view(seen, seen.openness, policy)
         elif found.doubts:  # the eyes are out of sight for more than a moment
-            self._seen_open = False
+            self._seen_open, self._vouched_s = False, 0.0
 
         spell = self._spell
         if spell:
@@ -91,7 +95,7 @@ class Closure:
                 found.hold(Condition(step, {"cause": spell.cause}, span))
         elif not self._seen_open:
             found.doubts.append("eyes_not_seen_open")
-        elif self._unsure.on:
+        elif self._unsure.on or self._vouched_s <= 0:
             found.doubts.append(UNCLEAR)
 
     def acknowledge(self) -> None:
@@ -106,6 +110,7 @@ class Closure:
         if seen.unsure and (self._known or (seen.face and seen.face.pitch < LYING_BACK_DEG)):
             openness -= UNSURE_MARGIN
         self._known = self._known or not seen.unsure
+        self._vouched_s = VOUCHED_S if seen.sure else self._vouched_s - seen.dt
         self._last_openness += (openness - self._last_openness) * seen.dt / (seen.dt + LAST_LOOK_S)
         spell = self._spell
         if spell is None:
@@ -133,7 +138,7 @@ class Closure:
             self._spell, self._seen_open = None, self._seen_open or not seen.unsure
             return
         if spell.seen_s > policy.alerts.microsleep_s and not spell.excused:
-            self._seen_open = False
+            self._seen_open, self._vouched_s = False, 0.0
 
     def _out_of_view(self, seen: Observation, policy: Policy) -> None:
         if seen.exit and not (self._spell and self._spell.steps):

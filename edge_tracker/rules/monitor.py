@@ -26,9 +26,10 @@ class Monitor:
         self.fault: str | None = None  # the camera's
 
     @property
-    def urgent(self) -> bool:
-        """Whether an alarm is running, or one may be on its way."""
-        return self._closure.under_way or self._ledger.alarm is not None
+    def slack_s(self) -> float:
+        """For how long after the last frame no closure's alarm can begin or rise."""
+        t = self.result.t
+        return self._closure.next_step_t(t, self.policy.alerts) - t
 
     def update(self, t: float, face: FaceState | None, vehicle: Vehicle = UNKNOWN, fault: str | None = None) -> Result:
         """Take one frame's face, or its lack of one. With a camera's `fault`, let time pass with no usable frame."""

@@ -156,7 +156,7 @@ class Daemon:
         read, see, clock, jobs = self._feed.read, self.watcher.see, self._clock, self._jobs
         said, due = None, 0.0
         while not self._stopping:
-            if frame := read(self._monitor.urgent or bool(self.followers)):
+            if frame := read(0.0 if self.followers else self._monitor.slack_s):
                 self.frame, self._waiting_since = frame, None
                 result = see(frame, self.vehicle.read())
                 for follower in self.followers:

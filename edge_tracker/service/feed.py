@@ -19,11 +19,11 @@ class Feed:
         self._offset = self._t = self._interval_s = 0.0
         self._switched: tuple[float, float] | None = None  # t and monotonic time, until the new source's first frame
 
-    def read(self, hurry: bool) -> Frame | None:
-        """The next frame. With no hurry it may be up to LULL_S late, and those after it then come at once."""
-        source, frame = self.source, None
-        if not hurry and self._interval_s and not (frame := source.read(0)):
-            time.sleep(min(LULL_S, self._interval_s * source.room / 2))
+    def read(self, slack_s: float) -> Frame | None:
+        """The next frame. Those within `slack_s` of the last may be up to LULL_S late, and then come together."""
+        source, frame, interval_s = self.source, None, self._interval_s
+        if 0 < interval_s < slack_s and not (frame := source.read(0)):
+            time.sleep(min(LULL_S, interval_s * source.room / 2, slack_s - interval_s))
         frame = frame or source.read(WAIT_S)
         if frame is None:
             self._interval_s = 0.0

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from edge_tracker.cameras import pi_camera, playback, supervised, v4l2
+from edge_tracker.cameras import pi_camera, supervised, v4l2
 from edge_tracker.cameras.clock import CameraClock
 from edge_tracker.cameras.device import BlockingDevice, CameraHeld
 from edge_tracker.cameras.live import open_live
@@ -83,14 +83,6 @@ def test_a_missing_file_is_refused_at_once(tmp_path):
 def test_the_simulated_person_is_a_source():
     with closing(open_live(Camera(source="simulated", rotate=90))) as source:
         assert source.read(10).image.shape == (320, 240)
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
-    monkeypatch.setattr(playback, "time", clock)
-    return clock
 
 
 @pytest.mark.parametrize(("away_s", "dropped"), [(0.22, 0), (0.5, 9)])

@@ -84,6 +84,15 @@ def test_eyes_that_may_be_shut_are_never_awake():
     assert run.play(1).status.level == "awake"
 
 
+def test_narrow_eyes_are_awake_only_while_they_have_lately_been_surely_open():
+    narrow = {"lids": 0.5, "left_error": 0.15, "right_error": 0.15}  # as the eye model misreads some shut eyes
+    assert Timeline(noise=0.01).play(3, **narrow).levels_between(0, 3) == {"unknown"}
+    run = Timeline(noise=0.01).play(3).play(4, **narrow).play(0.1).play(7, **narrow)
+    assert run.levels_between(1, 12) == {"awake"}
+    assert (run.status.level, run.status.reasons, run.alerts) == ("unknown", ("eyes_unclear",), [])
+    assert run.play(0.1).absent(2).play(1, **narrow).status.level == "unknown"
+
+
 def test_a_face_that_may_be_the_wrong_one_is_unknown_and_still_alarms():
     run = Timeline(doubt="several_faces").play(12)
     assert (run.status.level, run.status.reasons, run.alerts) == ("unknown", ("several_faces",), [])
