@@ -112,7 +112,7 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
         q[i] += VELOCITY_GAIN * work.velocity[i] * min(seconds, LONGEST_GAP_S)
     q[SIZE] = max(q[SIZE], SMALLEST_SIZE)
     take_patch(work, image)
-    misfit = cost(work.patch, work.fast, work.patch.accepted) / f32(work.patch.count)
+    misfit = cost(work.patch, work.fast, work.patch.accepted)[0] / f32(work.patch.count)
     if misfit > JOLT and search_shift(work, work.fast):
         take_patch(work, image)
     explained = work.trackers > 1 and misfit < min(EXPLAINED * work.misfit, ONE)
@@ -157,7 +157,7 @@ def lead(work: Record, image: Array, seconds: Real) -> None:
         out[i] = work.q[i] = ZERO
     work.q[JAW] = min(work.q[JAW], ONE)
     take_patch(work, image)
-    if cost(work.patch, work.fast, work.patch.accepted) < CALM * f32(work.patch.count):  # against the last frame
+    if cost(work.patch, work.fast, work.patch.accepted)[0] < CALM * f32(work.patch.count):  # against the last frame
         work.led_s -= seconds
     else:
         work.led_s = LED_S

@@ -54,10 +54,10 @@ def convolve(net: Record, layer: Record, source: Array, target: Array, channels:
                 pixel = (y * layer.stride + row) * layer.in_width + x * layer.stride
                 first, last = u64(net.first_live[pixel]), u64(net.first_live[pixel + layer.kernel_width])
                 origin = layer.offset + (u64(1) + row * run - pixel * layer.in_channels) * u64(channels)
-                for i in range(first, last):
-                    index = u64(net.live[i])
-                    total = add_scaled(total, load(weights, origin + index * u64(channels), channels), source[index])
                 count += last - first
+                while first < last:  # a `range` would cost ARM one more instruction each time
+                    index, first = u64(net.live[first]), first + u64(1)
+                    total = add_scaled(total, load(weights, origin + index * u64(channels), channels), source[index])
             store(target, (y * layer.width + x) * u64(channels), at_most(plus(total, count >> u64(1)), LARGEST))
 
 

@@ -5,7 +5,7 @@ On entry and on return `patch.accepted` holds the patch under q.
 
 import numpy as np
 
-from edge_tracker.kernels.appearance import distance, huber_weight, levels_of
+from edge_tracker.kernels.appearance import Levels, distance, huber_weight, levels_of
 from edge_tracker.kernels.layout import LID, PARAMETERS, PITCH, POSE, ROLL, SIZE, SMOOTH, YAW, X, Y
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, dot, f32, kernel, u64
 from edge_tracker.kernels.warp import sample
@@ -32,14 +32,16 @@ def overlap(patch: Record, model: Record, a: int, b: int) -> tuple[int, int]:
 
 
 @kernel
-def cost(patch: Record, model: Record, values: Array) -> Real:
-    return distance(model, values, levels_of(model, values, patch.count), model.first, patch.count)
+def cost(patch: Record, model: Record, values: Array) -> tuple[Real, Levels]:
+    """Their distance from the model, and the levels at which that was taken."""
+    light = levels_of(model, values, patch.count)
+    return distance(model, values, light, model.first, patch.count), light
 
 
 @kernel
-def weigh(patch: Record, model: Record, solver: Record) -> None:
+def weigh(patch: Record, model: Record, solver: Record, light: Levels) -> None:
     """weights = W, and weighted = W·r with r in grey levels, as the Jacobian is."""
-    mean, gain = levels_of(model, patch.accepted, patch.count)
+    mean, gain = light
     for i in range(u64(model.first), u64(patch.count)):
         sigmas = ((patch.accepted[i] - mean) * gain - model.mean[i]) * model.precision[i]
         steepness = model.precision[i] * gain
@@ -48,9 +50,9 @@ def weigh(patch: Record, model: Record, solver: Record) -> None:
 
 
 @kernel
-def descend(patch: Record, model: Record, solver: Record, q: Array) -> None:
+def descend(patch: Record, model: Record, solver: Record, q: Array, light: Levels) -> None:
     """step = -JᵀW·r, with a slight pull of each action toward rest."""
-    weigh(patch, model, solver)
+    weigh(patch, model, solver, light)
     for a in range(SMOOTH):
         first, last = overlap(patch, model, a, a)
         solver.step[a] = -dot(patch.jacobian[a], solver.weighted, first, last)
@@ -116,8 +118,8 @@ def advance(q: Array, step: Array, fraction: Real, out: Array) -> None:
 def register(work: Record, model: Record, last: bool) -> Real:
     """Move q to lower its distance from the model, and give the mean distance of a pixel."""
     patch, solver, q = work.patch, work.solver, work.q
-    best = cost(patch, model, patch.accepted)
-    descend(patch, model, solver, q)
+    best, light = cost(patch, model, patch.accepted)
+    descend(patch, model, solver, q, light)
     model.normal_age += 1
     if model.normal_age >= NORMAL_FRAMES or model.frames == ONE:
         measure_curvature(patch, model, solver)
@@ -131,12 +133,12 @@ def register(work: Record, model: Record, last: bool) -> Real:
             break
         advance(q, solver.step, fraction, solver.trial)
         sample(work, solver.trial, 0, patch.count)
-        tried = cost(patch, model, patch.values)
+        tried, light = cost(patch, model, patch.values)
         if tried < best:
             best = tried
             copy(solver.trial, q, 0, PARAMETERS)
             copy(patch.values, patch.accepted, 0, patch.count)
-            descend(patch, model, solver, q)
+            descend(patch, model, solver, q, light)
             length = solve(solver)
             fraction, halvings = LONGEST_STEP / max(length, LONGEST_STEP), 0
         elif halvings == MOST_HALVINGS:

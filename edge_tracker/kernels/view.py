@@ -7,6 +7,7 @@ from edge_tracker.kernels.layout import VIEW_SIDE
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, f32, kernel, u64
 
 ROWS_AHEAD, CACHE_LINE = 4, 64
+UNROLLED = 4  # taps at a time; a few outside the run are read again, or from a stale index, and not used
 QUARTER = f32(0.25)
 INSIDE = f32(1.001)  # keeps a tap's far corner within the view
 
@@ -75,9 +76,11 @@ def unpack(taps: Record, i: int, row: int) -> tuple[Real, Real]:
 def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> None:
     """Interpolate the aimed taps. The loads are scalar, and are kept apart so that the arithmetic vectorises."""
     below = view.pixels[u64(view.width) :]
-    for i in range(u64(first), u64(last)):
-        at = u64(np.uint16(taps.index[i]))
-        taps.pairs[i, 0], taps.pairs[i, 1] = pair(view.pixels, at), pair(below, at)
+    for block in range(u64(first // UNROLLED), u64((last + UNROLLED - 1) // UNROLLED)):
+        for each in range(UNROLLED):
+            i = block * u64(UNROLLED) + u64(each)
+            at = u64(np.uint16(taps.index[i]))
+            taps.pairs[i, 0], taps.pairs[i, 1] = pair(view.pixels, at), pair(below, at)
     for i in range(u64(first), u64(last)):
         (upper, upper_rise), (lower, lower_rise) = unpack(taps, i, 0), unpack(taps, i, 1)
         upper, lower = upper + upper_rise * taps.across[i], lower + lower_rise * taps.across[i]

@@ -54,14 +54,12 @@ def sample(work: Record, q: Array, first: int, last: int) -> None:
                 moves, places = patch.actions[action, axis], points[axis]
                 for i in range(u64(max(run[0], first)), u64(min(run[1], last))):
                     places[i] += amount * moves[i]
-    across, down, away = rotation(q, q[SIZE] / f32(view.factor))
+    across, down, _ = rotation(q, q[SIZE] / f32(view.factor))
     origin_u, origin_v = to_view(view, q[X], q[Y])
     width, height = f32(view.width), f32(view.height)
     for i in range(u64(first), u64(last)):
         x, y, z = points[0, i], points[1, i], points[2, i]
-        u, v = along(across, x, y, z), along(down, x, y, z)
-        points[0, i], points[1, i], points[2, i] = u, v, along(away, x, y, z)
-        aim(work.taps, i, origin_u + u, origin_v + v, width, height)
+        aim(work.taps, i, origin_u + along(across, x, y, z), origin_v + along(down, x, y, z), width, height)
     fetch(view, work.taps, patch.values, first, last)
     for i in range(u64(first), u64(last)):
         patch.values[i] *= patch.evening[i]
@@ -84,7 +82,8 @@ def linearise(work: Record, q: Array) -> None:
     shrink = ONE / scale
     for i in range(u64(patch.count)):  # one loop over so many arrays would not vectorise
         by_u, by_v = jacobian[X, i] * shrink, jacobian[Y, i] * shrink
-        u, v, w = points[0, i], points[1, i], points[2, i]
+        x, y, z = points[0, i], points[1, i], points[2, i]
+        u, v, w = along(across, x, y, z), along(down, x, y, z), along(away, x, y, z)
         jacobian[PITCH, i] = by_u * (ear_v * w - ear_w * v) + by_v * (ear_w * u - ear_u * w)
         jacobian[YAW, i] = -w * (by_u * cos + by_v * sin)
         jacobian[ROLL, i] = by_v * u - by_u * v

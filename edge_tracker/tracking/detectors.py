@@ -13,7 +13,7 @@ from edge_tracker.frame import Image
 from edge_tracker.tracking.sighting import Sighting
 
 CHECK_SIDE = 64  # of the small picture that is asked about most often
-GRAIN = np.array([2] * 14 + [64])  # YuNet's last bits differ between processors: round its pixels, and its score
+GRAIN = np.array([8] * 14 + [64])  # YuNet's last bits differ between processors: round its pixels, and its score
 
 
 class Detector(Protocol):
