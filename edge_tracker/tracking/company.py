@@ -14,7 +14,7 @@ from edge_tracker.tracking.track import State, Track
 
 MOST_INSPECTED = 6
 SETTLED_S = 5.0  # the least between surveys, once a living face is followed in the seat
-STANDING_IN_S = 1.0  # and the most, while somebody stands in for the seat's face
+IN_DOUBT_S = 1.0  # and the most, while a face is missing that is the seat's, or may be
 
 
 class Company:
@@ -69,7 +69,8 @@ class Company:
         least = min(here.size, seat.places[0].size * seat.width) if standing_in else here.size
         least = 0.0 if choice.suspect(watched.life) else least / choice.LIKE  # a poster may be of any size
         settled = seat.holds(here) and watched.life.shown
-        waits_s = SETTLED_S if settled else 0.0, STANDING_IN_S if standing_in else RAREST_S
+        in_doubt = standing_in or (not seat.learned and not self.others and seat.seen_in_company(here, frame.t))
+        waits_s = SETTLED_S if settled else 0.0, IN_DOUBT_S if in_doubt else RAREST_S
         found = self._survey.look(frame, here, least, finder, waits_s)
         if found is None:
             return False

@@ -73,6 +73,16 @@ def test_two_like_faces_are_unknown_and_the_larger_still_alarms(detector):
     assert_alarms_on_time(scene)
 
 
+def test_a_like_face_that_was_hidden_for_a_moment_is_soon_noticed_again(yunet):
+    scene = Scene(f"face.model={yunet}", fps=15)
+    scene.pose = Pose(x=80, size=48)
+    scene.effect = lambda image, t: lit(image, 0.75 + 0.25 * np.sin(5 * t))  # a view that never rests
+    beside = scene.others = [(OTHER, BESIDE._replace(size=42))]
+    scene.play(1).others = []
+    scene.play(1.5).others = beside
+    assert reasons(scene.play(1.6)) == ("several_faces",)
+
+
 def test_a_living_face_beats_a_larger_picture(yunet):
     scene = Scene(f"face.model={yunet}", fps=10)
     scene.pose = Pose(x=80, size=40)
