@@ -14,8 +14,9 @@ UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sing
 EBBED, RISEN = 0.33, 0.6  # shares of a yawn's widest: a mouth that goes under one and over the other yawns again
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
-SPOKE_S, SURE_LIKENESS = 1.0, 0.6  # in speech or so soon after it, a wide mouth must mostly look like a yawn's
-CHATTER = 1.8  # syllables a second, which no yawn has, whatever it looks like
+CHATTER = 2.0  # syllables a second, which no yawn has, whatever it looks like
+# So soon after speech, a wide mouth must mostly look like a yawn's, and all but stop talking.
+SPOKE_S, SURE_LIKENESS, TALKING_ON = 2.0, 0.5, 0.6
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 5.5
 LIKENESS_S = 1.0  # for which the look of a yawn fades
@@ -33,7 +34,8 @@ class Gape:
     def __init__(self) -> None:
         self._start: float | None = None
         self._wide_s = self._likeness = self._likest = self._alike_s = 0.0
-        self._syllables, self._spoke_t = 0, 0.0  # in the span, and the last of them
+        self._syllables, self._was_talking = 0, False  # in the span, and just before it
+        self._spoke_t = float("-inf")  # at the last look
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._widest, self._ebbed = 0.0, False  # in the span, since it was last hidden
         self._gap = 0.0  # after its last move
@@ -68,26 +70,31 @@ class Gape:
 
         closed = self._opening < PARTED and t - self._parted_t >= CLOSED_S
         again = self._ebbed and self._opening > RISEN * self._widest
-        yawned = self._end(self._start, spoke_t, alerts) if self._start is not None and (closed or again) else None
+        yawned = self._end(self._start, alerts) if self._start is not None and (closed or again) else None
         if self._opening >= PARTED:
             if self._start is None:
                 self._start, self._syllables, self._widest, self._ebbed = t - dt, 0, self._opening, False
                 self._wide_s = self._likest = self._alike_s = 0.0
+                self._was_talking = self._spoke_t > self._start - SPOKE_S
             self._parted_t = t
             self._syllables += spoke_t > max(self._spoke_t, self._start)
-            self._spoke_t = spoke_t
             self._likest = max(self._likest, self._likeness)
             self._alike_s += dt * face.yawning if face else 0.0
             self._wide_s += dt * wide
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
                 self._under_way_until = t + AFTERMATH_S
+        self._spoke_t = spoke_t
         return yawned
 
-    def _end(self, start: float, spoke_t: float, alerts: Alerts) -> tuple[float, float] | None:
+    def _end(self, start: float, alerts: Alerts) -> tuple[float, float] | None:
         self._start, lasted_s = None, self._parted_t - start
-        sung = spoke_t > start - SPOKE_S and self._alike_s < SURE_LIKENESS * lasted_s
-        like_one = self._likest >= LEAST_LIKENESS and not sung and self._syllables < CHATTER * lasted_s
-        return (start, lasted_s) if like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S else None
+        least_alike, most_syllables = (SURE_LIKENESS, TALKING_ON) if self._was_talking else (0.0, CHATTER)
+        voiced = self._alike_s < least_alike * lasted_s or self._syllables >= most_syllables * lasted_s
+        like_one = self._likest >= LEAST_LIKENESS and not voiced
+        if not (like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S):
+            return None
+        self._likeness = 0.0  # or the hand that only seemed to end this yawn would make a second of it
+        return start, lasted_s
 
     def _note_move(self, t: float, gap: float) -> None:
         if abs(gap - self._gap) > max(MOVED_SHARE * self._gap, LEAST_MOVE):

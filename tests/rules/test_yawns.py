@@ -35,8 +35,9 @@ def test_a_second_yawn_may_begin_before_the_mouth_has_shut():
     assert len(run.play(2, mouth_open=0.4).play(2).of("yawn")) == 2
 
 
-def test_a_hand_does_not_cut_a_wide_yawn_in_two():
-    run = Timeline(yawning=0.9).play(2).play(2, mouth_open=0.6).play(0.2, mouth_open=0.1)
+@pytest.mark.parametrize("arriving_s", [0.2, 0.5])
+def test_a_hand_does_not_cut_a_yawn_in_two(arriving_s):
+    run = Timeline().play(2).play(2, mouth_open=0.6, yawning=0.9).play(arriving_s, mouth_open=0.05)
     assert len(run.play(2, mouth_visible=0.1).play(2).of("yawn")) == 1
 
 
