@@ -17,6 +17,7 @@ from edge_tracker.rules.level import UNCLEAR
 from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 from edge_tracker.rules.saved import SavedAlarm
+from edge_tracker.rules.sight import TURNED_YAW_DEG
 from edge_tracker.rules.timing import Latch
 
 CLEAR_MARGIN = 0.05  # openness this far from the threshold is full evidence
@@ -32,7 +33,7 @@ FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be
 SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, which may pause for this much longer
 LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the closure's start by no more
 # Eyes that may be shut have to read this much wider to count as open, if they are known not to be merely narrow:
-# the eye model has been sure of them before, or the head lies back.
+# the head lies back, or the eye model has been sure of them before and is not now seeing them from the side.
 UNSURE_MARGIN, LYING_BACK_DEG = 0.07, -20.0
 UNSURE_S = 0.6  # of eyes that cannot be told from shut ones, before the level says so
 VOUCHED_S = 5.0  # for which surely open eyes vouch for narrow ones, as which a sleeper's can be misread
@@ -107,7 +108,8 @@ class Closure:
         self._spell = Spell(t - alarm.lasted_s, t, steps, alarm.cause, alarm.seen_shut_s, evidence_s=REOPENING_S)
 
     def _in_view(self, seen: Observation, openness: float, policy: Policy) -> None:
-        if seen.unsure and (self._known or (seen.face and seen.face.pitch < LYING_BACK_DEG)):
+        face = seen.face
+        if seen.unsure and face and (face.pitch < LYING_BACK_DEG or (self._known and abs(face.yaw) < TURNED_YAW_DEG)):
             openness -= UNSURE_MARGIN
         self._known = self._known or not seen.unsure
         self._vouched_s = VOUCHED_S if seen.sure else self._vouched_s - seen.dt
@@ -155,7 +157,7 @@ class Closure:
 
     def _leave_view(self, seen: Observation, policy: Policy) -> None:
         """The eyes have just gone out of view, with no alarm running."""
-        closing = self._last_openness < policy.eyes.closed_threshold + CLOSING_MARGIN
+        closing = self._seen_open and self._last_openness < policy.eyes.closed_threshold + CLOSING_MARGIN
         fell = self._spell is not None and self._spell.seen_s >= FALL_SEEN_S and seen.exit != "turned_away"
         if seen.exit == "turned_away" and self._spell and self._spell.seen_s < AWAY_BLINK_S:
             self._spell = None

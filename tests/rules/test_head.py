@@ -103,3 +103,15 @@ def test_a_blink_in_a_fast_turn_out_of_view_is_none():
 
 def test_one_misread_frame_as_a_face_leaves_is_no_slump():
     assert Timeline().play(5).play(0.3, pitch=(0, 20)).shut(0.03, pitch=20).absent(3).alarms == []
+
+
+def test_a_face_that_was_only_glimpsed_does_not_slump():
+    run = Timeline().play(3).absent(2)
+    assert run.shut(0.1, pitch=20).absent(3).alarms == []
+    assert run.play(6).shut(0.1, pitch=20).absent(2).alarms == approx([15.2], abs=0.2)
+
+
+def test_eyes_that_are_in_doubt_only_because_the_head_is_turned_raise_no_alarm():
+    doubtful = {"lids": 0.29, "left_error": 0.35, "right_error": 0.35}
+    assert Timeline(noise=0.005).play(3).play(2, yaw=50, **doubtful).alarms == []
+    assert Timeline(noise=0.005).play(3).play(2, **doubtful).alarms == approx([4], abs=0.3)
