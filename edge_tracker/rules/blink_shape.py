@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 # Shares of the way from the bottom to open. The lids' speed between the two gives the time for the whole way, which
-# the readings' flat ends could not. The first is where a reading leaps to as the lids part.
-LOW, HIGH = 0.33, 0.78
+# the readings' flat ends could not. A reading leaps through LEAP as the lids part, when they are truly at LOW.
+LEAP, LOW, HIGH = 0.2, 0.25, 0.8
 
 Trace = list[tuple[float, float]]  # seconds, and the reading
 
@@ -31,7 +31,7 @@ def _fall(trace: Trace, top: float, bottom: float) -> tuple[float, float]:
             trace[0][0],
         )
 
-    low = crossing(LOW)
+    low = crossing(LEAP)
     whole_s = (low - crossing(HIGH)) / (HIGH - LOW)
     return abs(whole_s), low + LOW * whole_s
 

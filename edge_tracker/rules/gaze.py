@@ -29,7 +29,8 @@ class Gazing:
                 yaw, pitch = self._usual.offset(face.gaze_yaw, face.gaze_pitch)
                 self._eyes = Gaze(yaw - head.yaw, pitch - head.pitch)
             else:
-                self._eyes = Gaze(0.0, max(_lowered(face.gaze_pitch, face.pitch), 0.0))
+                understated = (GAZE_PITCH_GAIN - 1) * head.pitch
+                self._eyes = Gaze(0.0, understated + max(_lowered(face.gaze_pitch, face.pitch), 0.0))
             self._seen_t = t
         return Gaze(head.yaw + self._eyes.yaw, head.pitch + self._eyes.pitch) if t - self._seen_t < BLINK_S else head
 

@@ -19,6 +19,10 @@ def test_eyes_alone_on_the_lap_are_distracted_from_the_first_seconds():
     assert not run.alarms
 
 
+def test_a_camera_high_above_the_eyes_raises_nothing():
+    assert Timeline(gaze_yaw=0.0).play(30, pitch=30, gaze_pitch=50).alerts == []
+
+
 def test_a_blink_does_not_interrupt_a_look_by_the_eyes():
     run = Timeline(**AHEAD).play(12).play(1.5, gaze_yaw=-40).shut(0.3, gaze_yaw=None, gaze_pitch=None)
     assert [(event.t, event.direction) for event in run.play(2, gaze_yaw=-40).of("distracted")] == [
