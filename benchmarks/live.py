@@ -1,6 +1,6 @@
 """CPU a frame as a board pays it: whole processes, given raw 640x480 frames in real time.
 
-python -m benchmarks.live VIDEO... [--peers PYTHON] [--runs N] [--set KEY=VALUE ...]
+python -m benchmarks.live VIDEO... [--peers PYTHON] [--runs N] [--seconds S] [--set KEY=VALUE ...]
 
 Each video's first seconds are written out raw. `edge-tracker run` plays them, connected to Mosquitto with a subscriber,
 and so does each peer of `peers.py`, in the environment of PYTHON. CPU time is over all threads, and leaves out
@@ -64,12 +64,12 @@ def ours(raw: Path, seconds: float, settings: list[str]) -> tuple[float, float]:
         return measure([COMMAND, "run", *(f"--set={setting}" for setting in settings)], seconds)
 
 
-def scene(path: Path | None) -> Iterable[Image]:
+def scene(path: Path | None, seconds: int = SECONDS) -> Iterable[Image]:
     if path is None:
         room, rng = background(WIDTH, HEIGHT), np.random.default_rng(0)
-        return (noisy(room, rng) for _ in range(SECONDS * FPS))
+        return (noisy(room, rng) for _ in range(seconds * FPS))
     with VideoFile(path) as video:
-        frames = [Frame(image.copy(), t) for image, t in islice(video, SECONDS * FPS)]
+        frames = [Frame(image.copy(), t) for image, t in islice(video, seconds * FPS)]
     return (frame.image for frame in resized(frames, WIDTH, HEIGHT))
 
 
@@ -78,6 +78,7 @@ def main() -> None:
     parser.add_argument("videos", type=Path, nargs="+")
     parser.add_argument("--peers", type=Path, metavar="PYTHON")
     parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--seconds", type=int, default=SECONDS, help="of each video; a minute takes 830 MB")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
     peers = PEERS if args.peers else ()
@@ -85,7 +86,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         raw = Path(folder, "raw.y4m")
         for path in (*args.videos, None):
-            seconds = write_raw(raw, scene(path))
+            seconds = write_raw(raw, scene(path, args.seconds))
             os.sync()
             for _ in range(args.runs if path else 1):
                 results = [ours(raw, seconds, args.set)]
