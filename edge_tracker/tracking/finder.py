@@ -15,7 +15,8 @@ from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.yunet_file import installed_model
 
 CHECK_SIZES, CHECK_DROP = 4.6, 0.4  # the sizes that a check spans, and its centre's drop
-SURVEY_SHAPES = ((CHECK_SIDE, CHECK_SIDE), (96, 128))
+CHECK_SHAPE = CHECK_SIDE, CHECK_SIDE
+TILE, SLACK = 32, 0.01  # YuNet pads a picture to whole tiles
 UPRIGHT_DEG = 15.0
 WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
 
@@ -64,16 +65,16 @@ class Finder:
 
     def find_large(self, image: Image, size: float) -> list[Sighting]:
         """The faces in the smallest picture that shows all those larger than that."""
-        windows = [whole(image, shape) for shape in (*SURVEY_SHAPES, self.detector.search_shape)]
-        window = next((each for each in windows if size / each.step >= self.detector.least_size), windows[-1])
-        return self.find_in(image, window)
+        step = max(size / self.detector.least_size, whole(image, self.detector.search_shape).step)
+        rows, columns = (max(TILE * math.ceil(side / step / TILE - SLACK), CHECK_SIDE) for side in sorted(image.shape))
+        return self.find_in(image, whole(image, (rows, columns)))
 
     def find_near(self, image: Image, place: Sighting) -> list[Sighting]:
         """The faces in a small window about that one. No detector knows a lolling head, so the window lolls too."""
         roll = place.roll if abs(place.roll) > UPRIGHT_DEG else 0.0
         drop, turn = CHECK_DROP * place.size, math.radians(roll)
         x, y = place.x - drop * math.sin(turn), place.y + drop * math.cos(turn)
-        return self.find_in(image, Window(x, y, CHECK_SIZES * place.size / CHECK_SIDE, SURVEY_SHAPES[0], roll))
+        return self.find_in(image, Window(x, y, CHECK_SIZES * place.size / CHECK_SIDE, CHECK_SHAPE, roll))
 
     def find_in(self, image: Image, window: Window) -> list[Sighting]:
         picture = reduced(image, window)
