@@ -25,7 +25,7 @@ from edge_tracker.frame import Image
 
 SYSFS = Path("/sys/class/video4linux")
 SLOWEST_SHARE = 0.9  # of the rate asked for; under it, USB cannot carry raw frames of that size
-MOST_BUFFERS = 7  # the one that is lent, and QUEUE_S at 30 frames a second
+MOST_BUFFERS = 8
 RATE_DIGITS = 1000
 MILLISECONDS, MICROSECOND = 1000, 1e-6
 JPEG = ("MJPG", "JPEG")
