@@ -77,7 +77,7 @@ class Closure:
     def next_step_t(self, t: float, alerts: Alerts) -> float:
         """The soonest that an alarm can begin or rise."""
         start, steps = (self._spell.start, self._spell.steps) if self._spell else (t, 0)
-        return start + (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s, inf)[steps]
+        return start + (*_limits(alerts), inf)[steps]
 
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
@@ -172,8 +172,7 @@ class Closure:
             if self._waits(spell, lasted_s, seen, alerts) or not policy.allows(ALARM_STEPS[0]):
                 return
             spell.cause = "slump" if spell.slumped else "eyes_shut"
-        limits = (alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s)
-        due = sum(lasted_s + ROUNDING_S >= limit for limit in limits)
+        due = sum(lasted_s + ROUNDING_S >= limit for limit in _limits(alerts))
         if due > spell.steps:
             spell.steps, spell.evidence_s = due, REOPENING_S
 
@@ -187,6 +186,11 @@ class Closure:
             return True
         doubtful = any(lasted_s + ROUNDING_S < excuse(seen, alerts) for excuse in DOUBTFUL)
         return doubtful and self._budget.spend(seen.dt, alerts)
+
+
+def _limits(alerts: Alerts) -> tuple[float, float, float]:
+    """How long a closure lasts before each of ALARM_STEPS."""
+    return alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s
 
 
 def _hear(spell: Spell, spoke_t: float) -> None:

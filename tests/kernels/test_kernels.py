@@ -43,7 +43,8 @@ def started(image, place=PLACE, size=(40, 42)):
 def test_the_jacobian_agrees_with_finite_differences(picture, parameter, size):
     kernels = started(picture, size=size).kernels
     q, patch = kernels.work["q"], kernels.work["patch"]
-    q[layout.POSE :], patch["evening"] = 0.3, 1 - 0.2 * patch["neutral"][0]
+    x, y, _ = patch["neutral"]
+    q[layout.POSE :], patch["evening"] = 0.3, 1 - 0.2 * x + 0.1 * (y - 0.5)
     count, step = patch["count"], 5e-4 if parameter <= layout.JAW else 2e-3
 
     def values(change):
