@@ -27,8 +27,10 @@ REOPENING_S = 0.35  # of open eyes that end an alarm
 WELL_OPEN = 0.25  # over the threshold; lids that part less than this take longer to end an alarm
 GLIMPSED = 0.3  # and so, by this factor, do eyes that are not in plain view
 RELAPSE = 0.3  # what shut eyes then count for, because somebody who has just woken blinks a lot
+AJAR, AJAR_S = 0.12, 0.4  # lids that stay this far over their lowest may have blinked into a look down: a little longer
 SHORT_GAP_S = 0.4  # a closure outlasts this much time out of view, or as much as was seen of it
 AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this long
+GLIMPSE_S = 0.2  # a face that comes with its eyes shut this soon, and goes as quickly, may have been hair
 FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be leaning, so it gets this much longer
 SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, which may pause for this much longer
 LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the closure's start by no more
@@ -53,6 +55,9 @@ class Spell:
     cause: Cause = "eyes_shut"
     seen_s: float = 0.0  # for which the eyes were seen shut
     frames: int = 0  # in which they were
+    most_seen_s: float = 0.0  # speech takes from `seen_s`, but must not make two closures of one
+    lowest: float = inf  # of the readings
+    ajar_s: float = 0.0  # for which they were well over that, less the time for which they were not
     evidence_s: float = 0.0  # for shut eyes over open ones: a capped cumulative sum
     peeked_s: float = 0.0  # puts off the first step: lids that hover about the threshold are a glance down
     excused: bool = False  # it is part of a yawn or a laugh
@@ -73,6 +78,7 @@ class Closure:
         self._seen_open = False  # since the eyes were last out of sight or long shut
         self._unsure, self._known = Latch(), False  # whether the eye model has ever been sure of these eyes
         self._vouched_s = 0.0  # what is left of VOUCHED_S
+        self._blind_t = -inf
 
     def next_step_t(self, t: float, alerts: Alerts) -> float:
         """The soonest that an alarm can begin or rise."""
@@ -82,14 +88,14 @@ class Closure:
     def judge(self, seen: Observation, found: Findings, policy: Policy) -> None:
         if seen.openness is None or (seen.flow == "after_a_break" and seen.dt):
             self._out_of_view(seen, policy)
-        if seen.openness is not None:
-            self._in_view(seen, seen.openness, policy)
+        if seen.openness is not None and seen.reading is not None:
+            self._in_view(seen, seen.openness, seen.reading, policy)
         elif found.doubts:  # the eyes are out of sight for more than a moment
-            self._seen_open, self._vouched_s = False, 0.0
+            self._seen_open, self._vouched_s, self._blind_t = False, 0.0, seen.t
 
         spell = self._spell
         if spell:
-            found.shut = Shut(spell.seen_s, spell.excused, spell.steps > 0)
+            found.shut = Shut(spell.most_seen_s, spell.excused, spell.steps > 0)
         if spell and spell.steps:
             span = {"start": spell.start, "duration_s": spell.last_shut - spell.start, "seen_shut_s": spell.seen_s}
             for step in ALARM_STEPS[: spell.steps]:
@@ -106,8 +112,9 @@ class Closure:
     def restore(self, t: float, alarm: SavedAlarm) -> None:
         steps = ALARM_STEPS.index(alarm.step) + 1
         self._spell = Spell(t - alarm.lasted_s, t, steps, alarm.cause, alarm.seen_shut_s, evidence_s=REOPENING_S)
+        self._spell.most_seen_s = alarm.seen_shut_s
 
-    def _in_view(self, seen: Observation, openness: float, policy: Policy) -> None:
+    def _in_view(self, seen: Observation, openness: float, reading: float, policy: Policy) -> None:
         face = seen.face
         if seen.unsure and face and (face.pitch < LYING_BACK_DEG or (self._known and abs(face.yaw) < TURNED_YAW_DEG)):
             openness -= UNSURE_MARGIN
@@ -130,9 +137,7 @@ class Closure:
         if spell.slumped:
             spell.slumped, spell.grace_s = False, 0.0
         if weight > 0:
-            spell.last_shut = seen.t
-            spell.seen_s += seen.dt
-            spell.frames += 1
+            _add_shut_frame(spell, seen, reading)
             self._escalate(spell, seen.t - spell.start, seen, policy)
         elif spell.evidence_s > ROUNDING_S:
             spell.peeked_s -= weight * seen.dt
@@ -158,11 +163,13 @@ class Closure:
     def _leave_view(self, seen: Observation, policy: Policy) -> None:
         """The eyes have just gone out of view, with no alarm running."""
         closing = self._seen_open and self._last_openness < policy.eyes.closed_threshold + CLOSING_MARGIN
-        fell = self._spell is not None and self._spell.seen_s >= FALL_SEEN_S and seen.exit != "turned_away"
-        if seen.exit == "turned_away" and self._spell and self._spell.seen_s < AWAY_BLINK_S:
+        spell = self._spell
+        fell = spell is not None and spell.seen_s >= FALL_SEEN_S and seen.exit != "turned_away"
+        glimpsed = spell is not None and 0 < spell.start - self._blind_t < GLIMPSE_S
+        if spell and spell.seen_s < AWAY_BLINK_S and (seen.exit == "turned_away" or glimpsed):
             self._spell = None
         elif (fell or (seen.exit == "dropped" and closing)) and policy.alerts.slump_enabled:
-            spell = self._spell = self._spell or Spell(seen.t, seen.t, spoke_t=seen.t)
+            spell = self._spell = spell or Spell(seen.t, seen.t, spoke_t=seen.t)
             spell.slumped, spell.evidence_s = True, max(spell.evidence_s, STRAY_S)
             spell.grace_s = FALL_S if seen.exit == "fell_aside" and spell.seen_s < AWAY_BLINK_S else 0.0
 
@@ -180,7 +187,8 @@ class Closure:
         """Whether it is too soon for the first step."""
         innocent = any(lasted_s < excuse(seen, alerts) for excuse in INNOCENT)
         spell.excused = innocent and self._budget.spend(seen.dt, alerts)
-        if spell.excused or lasted_s + ROUNDING_S < alerts.microsleep_s + spell.peeked_s + spell.grace_s:
+        grace_s = max(spell.grace_s, min(spell.ajar_s, AJAR_S))
+        if spell.excused or lasted_s + ROUNDING_S < alerts.microsleep_s + spell.peeked_s + grace_s:
             return True
         if seen.flow == "few" and spell.frames < LEAST_FRAMES and not spell.slumped:
             return True
@@ -191,6 +199,12 @@ class Closure:
 def _limits(alerts: Alerts) -> tuple[float, float, float]:
     """How long a closure lasts before each of ALARM_STEPS."""
     return alerts.microsleep_s, alerts.sleep_s, alerts.unresponsive_s
+
+
+def _add_shut_frame(spell: Spell, seen: Observation, reading: float) -> None:
+    spell.last_shut, spell.seen_s, spell.frames = seen.t, spell.seen_s + seen.dt, spell.frames + 1
+    spell.most_seen_s, spell.lowest = max(spell.most_seen_s, spell.seen_s), min(spell.lowest, reading)
+    spell.ajar_s = max(spell.ajar_s + (seen.dt if reading > spell.lowest + AJAR else -seen.dt), 0.0)
 
 
 def _hear(spell: Spell, spoke_t: float) -> None:

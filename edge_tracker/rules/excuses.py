@@ -5,6 +5,7 @@ from edge_tracker.rules.observation import Observation
 
 GLANCE_DEG, GLANCE_S = 12.0, 0.35
 STILL_YAWN_S = 0.75  # while the mouth keeps still, a yawn cannot be told from a jaw that has fallen in sleep
+LAUGH_LAG_S = 0.7  # a laugh that is noticed later than this into a closure is not what shut the eyes
 BUDGET = 1.7  # times the longest excuse: enough for a double yawn
 REFILL = 0.25  # seconds of excuse that a second of open eyes earns back
 
@@ -17,7 +18,8 @@ def yawn(seen: Observation, alerts: Alerts) -> float:
 
 def laugh(seen: Observation, alerts: Alerts) -> float:
     """A jaw that hangs wide stretches the lips too."""
-    return alerts.laugh_hold_s if seen.mouth.laughing and seen.mouth.yawn != "at_its_widest" else 0.0
+    laughing = seen.mouth.laughed_s and seen.mouth.yawn != "at_its_widest"
+    return min(alerts.laugh_hold_s, seen.mouth.laughed_s + LAUGH_LAG_S) if laughing else 0.0
 
 
 def glance(seen: Observation, alerts: Alerts) -> float:

@@ -13,7 +13,7 @@ LONGEST_DROP_S = 5.0  # a head that stays down for longer rests there
 SLUMP_PITCH = 0.7  # share of `alerts.nod_deg`
 SLUMP_SINKING = 0.5  # eye distances
 LOLL_DEG, BOWED_DEG = 15.0, 30.0
-AWAY_DEG, TURN_DEG = 25.0, 15.0  # a head that only turns does so by at least this for each eye distance that it moves
+TURN_DEG = 15.0  # a head that only turns does so by at least this, and by as much for each eye distance that it moves
 SWING_LOOKS = 5  # about a second
 
 
@@ -49,7 +49,7 @@ class HeadMotion:
         moved, rolled = math.hypot(face.x - self._x, face.y - self._y) / face.size, abs(face.roll - self._roll)
         # A neck that turns takes the eyes the same way, and a falling head's yaw is unsteady.
         sliding = moved > 1 and (face.yaw - self._yaws[0]) * (face.x - self._x) < 0
-        if not sliding and self._swing(face) > max(AWAY_DEG, drop, rolled, moved * TURN_DEG):
+        if not sliding and self._swing(face) > max(TURN_DEG, drop, rolled, moved * TURN_DEG):
             return "turned_away"
         # Something that covers the eyes of a face in view also tips its pose a little.
         tipped = drop > SLUMP_PITCH * alerts.nod_deg and (lost or face.pitch > BOWED_DEG)

@@ -27,7 +27,7 @@ class Gaze(Struct, frozen=True):
 
 class Mouth(Struct, frozen=True):
     yawn: YawnPhase | None = None  # of one that may be under way, or has only just ended
-    laughing: bool = False
+    laughed_s: float = 0.0  # for which a laugh has been under way
     yawned: tuple[float, float] | None = None  # start and duration of a yawn that ended at this look
 
 

@@ -116,4 +116,4 @@ class Person:
         self._gaze = self._gazing.look(t, face) if face else None
         yawned = self._gape.update(t, dt, face, self._speech.spoke_t, alerts)
         self._laughter.update(t, dt, face)
-        self._mouth = Mouth(self._gape.phase(t), self._laughter.under_way, yawned)
+        self._mouth = Mouth(self._gape.phase(t), self._laughter.under_way_s, yawned)

@@ -150,6 +150,18 @@ def test_a_long_blink_in_a_glance_over_the_shoulder_raises_none():
     assert Timeline().play(5).shut(0.6).absent(8).alarms == on_time(5)
 
 
+def test_a_shoulder_check_too_quick_to_follow_far_raises_none():
+    assert Timeline().play(5).shut(0.25, yaw=(0, 24), x=(160, 200)).absent(8).alarms == []
+
+
+def test_a_glimpse_of_a_face_with_shut_eyes_is_no_slump():
+    def glimpse(seconds):
+        return Timeline().play(5).absent(2).shut(seconds, y=160).absent(8)
+
+    assert glimpse(0.3).alarms == []
+    assert glimpse(0.8).alarms == on_time(7)
+
+
 def test_a_head_that_twists_as_it_falls_still_slumps():
     assert Timeline().play(5).shut(0.4, pitch=(0, 50), yaw=(0, -32)).absent(8).alarms == on_time(5)
 
@@ -218,10 +230,24 @@ def test_a_glance_down_and_across_gets_a_little_longer():
     assert Timeline().play(5).shut(0.6, yaw=(0, 18)).shut(3, yaw=18).alarms == approx([6.2, 8], abs=0.2)
 
 
+def test_lids_that_come_a_little_way_back_from_a_blink_get_a_little_longer():
+    def blink_and_stay(seconds, lids):
+        return Timeline(noise=0.01).play(5).play(0.1, lids=0.01).play(seconds, lids=lids).play(2)
+
+    assert blink_and_stay(1.2, 0.18).alarms == []
+    assert blink_and_stay(1.2, 0.03).alarms == approx([6], abs=0.05)
+    assert blink_and_stay(3.2, 0.18).alarms == approx([6.4, 8], abs=0.05)
+
+
 def test_a_laugh_excuses_shut_eyes_but_not_for_long():
     laugh = {"lip_stretch": 0.8, "mouth_open": (0.1, 0.3)}
     assert Timeline().play(5).shut(1.6, **laugh).play(2).alarms == []
     assert Timeline().play(5).shut(2.2, **laugh).shut(1.8, lip_stretch=0.8).alarms == approx([7, 8], abs=0.1)
+
+
+def test_a_smile_that_comes_late_in_a_closure_did_not_shut_the_eyes():
+    run = Timeline(alerts=Alerts(microsleep_s=1.5)).play(5).shut(0.8)
+    assert run.shut(1.2, lip_stretch=0.8, mouth_open=(0.1, 0.3)).alarms == approx([6.5], abs=0.1)
 
 
 def test_a_smile_that_keeps_still_is_a_sleepers():

@@ -116,6 +116,13 @@ def test_a_blink_has_a_shape():
     assert (blink.amplitude, blink.peak_closing_speed, blink.peak_reopening_speed) == approx((1, 10, 3.3), rel=0.15)
 
 
+def test_one_closure_with_pauses_in_its_speech_is_not_many_long_blinks():
+    run = talk(Timeline().play(5), 1.2)
+    for _ in range(6):
+        talk(run.shut(0.6, mouth_open=0.03), 0.3, lids=SHUT)
+    assert not run.play(3).of("drowsy", "microsleep")
+
+
 def test_a_reading_of_the_lips_that_settles_slowly_is_no_syllable():
     run = talk(Timeline(), 3).shut(0.1, mouth_open=0.2).shut(0.8, mouth_open=(0.2, 0.148)).shut(1, mouth_open=0.148)
     assert run.alarms == approx([4], abs=0.15)
