@@ -11,6 +11,7 @@ from training.paint import compiled, waves
 from training.sampling import MIDDLE, at, backdrop, finish, grid, take
 
 OUTPUTS = len(Face)
+LIPSTICK = 0.2
 
 
 @compiled
@@ -27,11 +28,20 @@ def turn(x, y, depth, right, down):
 
 
 @compiled
+def made_up(chip, label, x, y):
+    crop = take(chip, x, y, 0.6)
+    outlined = np.isfinite(label.lips[0, 0, 0, 0]) and abs(label.yaw) < 0.65 and not label.mouth_doubtful
+    if outlined and random() < LIPSTICK:
+        paint.lipstick(crop, x, y, label.lips)
+    return crop
+
+
+@compiled
 def transplant(chip, x, y, label, donor_chip, donor):
     """The crop with somebody else's mouth, so that who it is says nothing of how wide it is open."""
     flip = -1 if label.yaw * donor.yaw < 0 else 1
     seam_x, seam_y = label.seam[0], label.seam[1] + (donor.mouth_open - label.mouth_open) / 2
-    mouth = take(donor_chip, donor.seam[0] + flip * (x - seam_x), donor.seam[1] + y - seam_y, 0.6)
+    mouth = made_up(donor_chip, donor, donor.seam[0] + flip * (x - seam_x), donor.seam[1] + y - seam_y)
     half_height = 0.42 + max(donor.mouth_open, label.mouth_open) / 2
     region = paint.oval(x, y, seam_x - 0.15 * np.sin(label.yaw), seam_y + 0.14, 0.66, half_height, 0.3)
     cheeks_x, cheeks_y = np.linspace(-0.4, 0.4, 8), np.full(8, 0.4)
@@ -94,7 +104,7 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
         gap, yawn, mouth_x = donor.mouth_open, donor.yawn, donor.mouth_x
         seam_y, covered = seam_y + (gap - label.mouth_open) / 2, behind_a_hand(donor)
     else:
-        crop = take(chip, x, y, 0.6)
+        crop = made_up(chip, label, x, y)
     if random() < 0.08:
         paint.beard(crop, x, y, seam_x, seam_y, gap)
     if random() < 0.5:  # other hair, and another room

@@ -7,17 +7,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from edge_tracker.mesh.builtin import POINTS
 
-LID_POINTS = 7
+EDGE_POINTS = 7
 # Angles are radians; `x`, `y` and `size` are pixels; the other lengths are shares of `size`.
 LABEL = np.dtype(
     [
         *[(name, np.float32) for name in ("x", "y", "size", "roll", "yaw", "pitch", "mouth_open")],
         *[(name, np.float32) for name in ("brow_y", "nose_y", "mouth_y", "mouth_x")],
         ("seam", np.float32, 2),  # the middle of the lips' seam as seen, with the roll taken out
+        ("lips", np.float32, (2, 2, EDGE_POINTS, 2)),  # the top and bottom edge of each, likewise. NaN is unknown
         # Each eye's, left and right in the picture. NaN is unknown.
         ("shut", np.float32, 2),  # the chance that the lids meet
         ("aperture", np.float32, 2),  # 1 for an ordinary open eye; negative: at least that much
-        ("lids", np.float32, (2, 2, LID_POINTS, 2)),  # the upper and the lower lid's edge as seen, from left to right
+        ("lids", np.float32, (2, 2, EDGE_POINTS, 2)),  # the upper and lower lid's edge as seen, from left to right
         ("gaze", np.float32, 2),  # the eyes' yaw and pitch in the head
         ("yawn", np.float32),  # 1, 0 or NaN
         ("sunglasses", bool),
@@ -35,6 +36,10 @@ LOWER_LIDS = ([144, 145, 153], [373, 374, 380])
 LID_EDGES = (
     ([33, 161, 160, 159, 158, 157, 133], [33, 163, 144, 145, 153, 154, 133]),
     ([362, 384, 385, 386, 387, 388, 263], [362, 381, 380, 374, 373, 390, 263]),
+)
+LIP_EDGES = (
+    ([61, 40, 37, 0, 267, 270, 291], [78, 80, 82, 13, 312, 310, 308]),
+    ([78, 88, 87, 14, 317, 318, 308], [61, 91, 84, 17, 314, 321, 291]),
 )
 IRISES = [468, 473]
 BROWS, MOUTH_CORNERS, NOSE_TIP, LIP_SEAM = [105, 334, 52, 282], [61, 291], 4, (13, 14)
@@ -144,6 +149,7 @@ def label_faces(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     labels["mouth_x"] = np.abs(face[:, MOUTH_CORNERS, 0]).mean(1)
     seen = (face @ rotation(labels["pitch"], labels["yaw"], 0 * labels["yaw"]).transpose(0, 2, 1))[..., :2]
     labels["seam"], labels["lids"] = seen[:, list(LIP_SEAM)].mean(1), seen[:, np.array(LID_EDGES)]
+    labels["lips"] = seen[:, np.array(LIP_EDGES)]
     irises = (face[:, IRISES].mean(1) - face[:, np.ravel(EYE_CORNERS)].mean(1))[:, :2]
     labels["gaze"] = GAZE_GAIN * (irises - IRIS_AT_REST)
     return labels, face[:, LOWER_LIDS, 1].mean(2) - face[:, UPPER_LIDS, 1].mean(2)

@@ -1,4 +1,4 @@
-"""What the clips lack, painted onto a crop: rims, glare, sunglasses, masks, hands, beards, other skin and light.
+"""What the clips lack, painted onto a crop: rims, glare, sunglasses, masks, hands, beards, lipstick and other light.
 
 `crop` is grey from 0 to 1. `x` and `y` give each pixel's place on the face, in sizes from between the eyes.
 """
@@ -86,6 +86,12 @@ def cover(crop, x, y, centre_x, centre_y, half_width, half_height, pixel, skin):
     tone = crop.mean() * uniform(0.7, 1.5) if skin else random()
     shade = tone * (1 + 0.1 * waves(x, y, 3.0))
     creases = waves(x, y, 16.0)
+    if skin and random() < 0.5:  # fingers side by side, the gap between two of which is much like a shut lid
+        angle = normal(0, 0.35) if random() < 0.7 else uniform(0, 3.14)
+        across = (y * np.cos(angle) - x * np.sin(angle) + 0.015 * waves(x, y, 3.0)) / uniform(0.16, 0.4) + random()
+        gaps = np.exp(-(((across % 1 - 0.5) / uniform(0.05, 0.25)) ** 2))
+        shade *= (1 - uniform(0.15, 0.7) * gaps).astype(np.float32)
+        creases *= np.float32(random())
     for i in range(crop.size):
         shade[i] *= 1 - (0.35 if skin else 0.1) * ramp(creases[i] - 0.8)
     fill(crop, oval(x, y, centre_x, centre_y, half_width, half_height, random()), 1.5 * pixel, shade, 1.0)
@@ -120,6 +126,17 @@ def beard(crop, x, y, seam_x, seam_y, gap):
     lips = oval(x, y, seam_x, seam_y, 0.36, 0.1 + gap / 2, 0.0)
     tone = crop.mean() * (uniform(0.1, 0.6) if random() < 0.8 else uniform(1, 1.5))
     fill(crop, np.maximum(hair, -lips), 0.15, tone * (1 + 0.2 * waves(x, y, 30.0)), uniform(0.5, 0.95))
+
+
+@compiled
+def lipstick(crop, x, y, lips):
+    """Dark lips look like the gap between them, and so like a yawn."""
+    outline = np.ones(x.size)
+    for lip in lips:
+        top, bottom = np.interp(x, lip[0, :, 0], lip[0, :, 1]), np.interp(x, lip[1, :, 0], lip[1, :, 1])
+        beside = np.maximum(lip[0, 0, 0] - x, x - lip[0, -1, 0])
+        outline = np.minimum(outline, np.maximum(np.maximum(top - y, y - bottom), beside))
+    fill(crop, outline - uniform(0.01, 0.035), 0.06, crop * uniform(0.15, 0.65), 1.0)
 
 
 @compiled

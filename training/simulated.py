@@ -47,7 +47,7 @@ def sample(person: Person, pose: Pose, room: np.ndarray) -> Sample:
     label["mouth_open"], label["seam"] = np.linalg.norm(face[seam[1]] - face[seam[0]]), turned[seam, :2].mean(0)
     label["brow_y"], label["nose_y"] = face[vertex("brow", 1), 1], face[vertex("nose_tip"), 1]
     label["mouth_x"], label["mouth_y"] = face[vertex("mouth_corner", 1), :2]
-    label["gaze"], label["lids"] = np.radians(pose.eye_angles()) / EYE_GAIN, np.nan
+    label["gaze"], label["lids"], label["lips"] = np.radians(pose.eye_angles()) / EYE_GAIN, np.nan, np.nan
     label["yawn"] = 1 if pose.jaw_drop > 0.7 else 0 if pose.jaw_drop < 0.35 else np.nan
     openness = pose.eyelid / ORDINARY_LID
     label["shut"] = np.clip((SURELY_OPEN - openness) / (SURELY_OPEN - SURELY_SHUT), 0, 1)

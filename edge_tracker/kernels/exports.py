@@ -1,5 +1,7 @@
 """What the compiled module offers. Only the build imports this; at run time `doorway` is the way in."""
 
+import platform
+
 from numba import from_dtype, types
 from numba.pycc import CC
 
@@ -9,6 +11,8 @@ from edge_tracker.kernels.options import Array, Real
 
 compiler = CC("_compiled")
 compiler.use_nrt = False  # nothing is allocated
+if platform.machine() == "x86_64":
+    compiler.target_cpu = "x86-64-v2"  # SSE4.2, which numpy 2.4 needs too. On ARM the generic target has NEON
 
 WORK = from_dtype(WORKSPACE)[::1]
 IMAGE = types.uint8[:, :]
