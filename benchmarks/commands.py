@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks import COMMAND
 from tests.service.shift import drive_shift
 
-COMMAND = Path(sys.executable).with_name("edge-tracker")
 SIZES, REPEATS = (1, 10), 2
 SHIFT_HOURS, SHIFT_FPS = 1.2, 10
 SETTINGS = "import sys; settings = dict(a.removeprefix('--set=').split('=') for a in sys.argv[2:])\n"

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.commands import COMMAND
+from benchmarks import COMMAND
 from benchmarks.cpu import resized
 from edge_tracker.cameras.video_file import VideoFile
 from edge_tracker.frame import Frame, Image

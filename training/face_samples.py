@@ -8,7 +8,7 @@ from edge_tracker.kernels.crops import FaceOutput as Face
 from training import paint
 from training.chips import DEPTH_SIDE, SCALE, SIDE
 from training.paint import compiled, waves
-from training.sampling import MIDDLE, at, backdrop, finish, grid, take
+from training.sampling import FACE_SPREAD, MIDDLE, at, backdrop, finish, grid, take
 
 OUTPUTS = len(Face)
 LIPSTICK = 0.2
@@ -29,7 +29,7 @@ def turn(x, y, depth, right, down):
 
 @compiled
 def made_up(chip, label, x, y):
-    crop = take(chip, x, y, 0.6)
+    crop = take(chip, x, y, FACE_SPREAD)
     outlined = np.isfinite(label.lips[0, 0, 0, 0]) and abs(label.yaw) < 0.65 and not label.mouth_doubtful
     if outlined and random() < LIPSTICK:
         paint.lipstick(crop, x, y, label.lips)
@@ -46,7 +46,7 @@ def transplant(chip, x, y, label, donor_chip, donor):
     region = paint.oval(x, y, seam_x - 0.15 * np.sin(label.yaw), seam_y + 0.14, 0.66, half_height, 0.3)
     cheeks_x, cheeks_y = np.linspace(-0.4, 0.4, 8), np.full(8, 0.4)
     tone = take(chip, cheeks_x, cheeks_y).mean() / (take(donor_chip, cheeks_x, cheeks_y).mean() + 0.01)
-    crop = take(chip, x, y, 0.6)
+    crop = take(chip, x, y, FACE_SPREAD)
     paint.fill(crop, region, 0.25, mouth * tone, 1.0)
     return crop
 
@@ -148,7 +148,11 @@ def face_sample(chip, depth, label, donor_chip, donor, scenery, noise, out, targ
     elif extra < 0.47:  # a hand over the eyes
         paint.cover(crop, x, y, normal(0, 0.5), normal(0, 0.1), uniform(0.5, 1.2), uniform(0.3, 0.6), pixel, True)
     if 0.09 <= kind < 0.22:
-        crop = take(scenery[randint(len(scenery))], x, y, 0.6) if kind < 0.18 else backdrop(scenery, side, side, scale)
+        crop = (
+            take(scenery[randint(len(scenery))], x, y, FACE_SPREAD)
+            if kind < 0.18
+            else backdrop(scenery, side, side, scale)
+        )
     if random() < 0.12:
         covered |= out_of_frame(crop, off_x * scale, (seam_y - off_y - crops.FACE_DROP) * scale)
     mirrored = random() < 0.5

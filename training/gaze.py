@@ -13,31 +13,23 @@ import numpy as np
 import torch
 
 from edge_tracker.kernels import crops
-from edge_tracker.kernels.contrast import even_out
 from edge_tracker.kernels.crops import EyeOutput as Eye
 from edge_tracker.kernels.crops import FaceOutput as Face
 from edge_tracker.kernels.eye_anchor import FAR_YAW, HIDDEN_YAW
-from training.sampling import grid, take
+from training.sampling import FACE_SPREAD, evened, grid, take
 from training.train import export, network
 
 VIEWS, JITTER = 8, 0.015  # of each chip, and the sizes by which they differ
 STIFFNESS, SIMULATED_WEIGHT = 0.01, 0.1
-FACE_SPREAD = 0.6
 SIDES = np.array([-1, 1])
 GAZE = [Eye.GAZE_YAW, Eye.GAZE_PITCH]
-
-
-def evened(picture: np.ndarray, width: int, side: int = 1) -> torch.Tensor:
-    crop = 255 * picture.reshape(-1, width)[:, ::side]
-    even_out(crop.ravel(), np.empty_like(picture), np.empty_like(picture), width, len(crop))
-    return torch.from_numpy(crop[None])
 
 
 def head(face: torch.nn.Sequential, chips: np.ndarray) -> np.ndarray:
     """The face model's yaw and pitch."""
     x, y = grid(crops.FACE_SIDE, crops.FACE_SIDE, crops.FACE_SCALE, 0.0, crops.FACE_DROP, 0.0, 1.0)
-    batch = torch.stack([evened(take(chip, x, y, FACE_SPREAD), crops.FACE_SIDE) for chip in chips])
-    return face(batch).flatten(1)[:, [Face.YAW, Face.PITCH]].numpy()
+    batch = [evened(255 * take(chip, x, y, FACE_SPREAD), crops.FACE_SIDE, False) for chip in chips]
+    return face(torch.from_numpy(np.stack(batch)[:, None])).flatten(1)[:, [Face.YAW, Face.PITCH]].numpy()
 
 
 def features(eye: torch.nn.Sequential, chips: np.ndarray, yaws: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -48,8 +40,9 @@ def features(eye: torch.nn.Sequential, chips: np.ndarray, yaws: np.ndarray, rng:
             off_x, off_y, zoom = rng.normal(0, JITTER, 3)
             scale, centre = crops.EYE_SCALE * (1 + 2 * zoom), side * np.cos(yaw) / 2 + off_x
             x, y = grid(crops.EYE_WIDTH, crops.EYE_HEIGHT, scale, centre, off_y, 0.0, 1.0)
-            batch.append(evened(take(chip, x, y), crops.EYE_WIDTH, side))
-    hidden = np.pad(eye[:-1](torch.stack(batch)).flatten(1).numpy(), ((0, 0), (0, 1)), constant_values=1)
+            batch.append(evened(255 * take(chip, x, y), crops.EYE_WIDTH, side < 0))
+    hidden = eye[:-1](torch.from_numpy(np.stack(batch)[:, None])).flatten(1).numpy()
+    hidden = np.pad(hidden, ((0, 0), (0, 1)), constant_values=1)
     shown = np.clip((HIDDEN_YAW - yaws[:, None] * SIDES) / (HIDDEN_YAW - FAR_YAW), 0, 1)
     shares = shown / shown.sum(1, keepdims=True)
     return np.einsum("ans,nsf->anf", [shares * SIDES, shares], hidden.reshape(len(chips), len(SIDES), -1))

@@ -10,6 +10,7 @@ from training.chips import SCALE, SIDE
 from training.paint import compiled
 
 MIDDLE = (SIDE - 1) / 2
+FACE_SPREAD = 0.6  # chip pixels between a face crop's taps and their middle, much as in the kernels' view
 
 
 @compiled
@@ -66,7 +67,14 @@ def backdrop(scenery, width, height, scale):
 
 
 @compiled
+def evened(greys, width, mirrored):
+    """What a network reads."""
+    out = (greys.reshape(-1, width)[:, ::-1] if mirrored else greys.reshape(-1, width)).copy()
+    even_out(out.reshape(-1), np.empty_like(greys), np.empty_like(greys), width, len(out))
+    return out
+
+
+@compiled
 def finish(crop, x, y, width, most_blur, noise, mirrored, out):
     paint.expose(crop, x, y, width, most_blur, noise)
-    out[:] = crop.reshape(-1, width)[:, ::-1] if mirrored else crop.reshape(-1, width)
-    even_out(out.reshape(-1), crop, np.empty_like(crop), width, crop.size // width)
+    out[:] = evened(crop, width, mirrored)

@@ -15,7 +15,7 @@ from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, c
 from edge_tracker.kernels.view import crop, reduce
 from edge_tracker.kernels.warp import project
 
-CHANGED = f32(0.06)  # mean squared difference of two glimpses of unit variance
+CHANGED = f32(0.05)  # mean squared difference of two glimpses of unit variance
 OLDEST_S, LOW_OLDEST_S, WIDE_OPEN = f32(0.59), f32(0.29), f32(0.5)  # an alarm may hang on eyes that are less open
 # A doubtful reading, or one far above the other eye's, is taken again this soon and averaged over as long.
 DOUBTFUL_S, DOUBTFUL_ERROR, APART = f32(0.09), f32(0.15), f32(0.3)

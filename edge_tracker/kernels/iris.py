@@ -1,7 +1,7 @@
 """Tracker 3: the iris. Its appearance is the glimpse of the eye model's last fix, and it has two parameters."""
 
 from edge_tracker.kernels.layout import GLIMPSE, GLIMPSE_HEIGHT, GLIMPSE_WIDTH
-from edge_tracker.kernels.options import HALF, ONE, ZERO, Real, Record, clamp, copy, dot, f32, kernel
+from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, copy, dot, f32, kernel
 
 GLIMPSE_STEP = f32(0.05)  # sizes between a glimpse's pixels
 EYEBALL = f32(0.3)  # sizes that the iris seems to move for each radian
@@ -24,6 +24,18 @@ def fix_iris(eye: Record) -> None:
 
 
 @kernel
+def coarse_square(change: Array) -> Real:
+    """The mean square over blocks of four pixels. A lid is as large as that, and a moving picture's grain is not."""
+    squares = ZERO
+    for row in range(GLIMPSE_HEIGHT - 1):
+        for column in range(GLIMPSE_WIDTH - 1):
+            i = row * GLIMPSE_WIDTH + column
+            block = (change[i] + change[i + GLIMPSE_WIDTH]) + (change[i + 1] + change[i + GLIMPSE_WIDTH + 1])
+            squares += block * block
+    return squares / f32(4 * 4 * (GLIMPSE_HEIGHT - 1) * (GLIMPSE_WIDTH - 1))
+
+
+@kernel
 def follow_iris(eye: Record) -> Real:
     """One damped Gauss-Newton step from the fix. Gives the mean squared change that a sideways move leaves unexplained.
 
@@ -41,4 +53,6 @@ def follow_iris(eye: Record) -> Real:
     x, y = dot(across, change, 0, GLIMPSE), dot(down, change, 0, GLIMPSE)
     scale = GLIMPSE_STEP / EYEBALL / (a * c - b * b)
     eye.yaw, eye.pitch = eye.fixed_yaw + scale * (c * x - b * y), eye.fixed_pitch + scale * (a * y - b * x)
-    return (dot(change, change, 0, GLIMPSE) - x * x / a) / f32(GLIMPSE)
+    for i in range(GLIMPSE):
+        change[i] -= x / a * across[i]
+    return coarse_square(change)

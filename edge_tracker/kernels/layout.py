@@ -121,7 +121,7 @@ EYE = _record(
     **dict.fromkeys(("x", "y", "openness", "yaw", "pitch", "age_s"), np.float32),
 )
 
-# What a frame gives, under FaceState's names.
+# What a frame gives, under FaceState's names and in its order.
 REPORT = _record(
     **dict.fromkeys(("confidence", "pitch", "yaw", "roll", "x", "y", "size", *model.ACTIONS), np.float32),
     **dict.fromkeys(("left_open", "right_open", "left_error", "right_error"), np.float32),

@@ -1,7 +1,7 @@
 """The hierarchical tracker with its two anchors, ready to be put on a face."""
 
 import math
-from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +22,6 @@ MEASURES = [FaceOutput.BROW_Y, FaceOutput.NOSE_Y, FaceOutput.MOUTH_Y, FaceOutput
 IRIS_SEEN = 0.3
 TRACKERS = 2  # the benchmarks also try fewer
 
-_REPORTED = list(layout.REPORT.names or ())
-_GAZE = ("gaze_yaw", "gaze_pitch")
-_plain_fields = itemgetter(
-    *(_REPORTED.index(name) for name in FaceState._fields if name not in ("person", "doubt", *_GAZE))
-)
-_gaze_fields = itemgetter(*map(_REPORTED.index, ("iris_seen", *_GAZE)))
-
 
 def _measure(mesh: Mesh, vertices: Floats) -> Floats:
     """The face model's MEASURES, and the eyes' place, taken on these vertices (or on a shape unit's moves)."""
@@ -46,6 +39,7 @@ class Engine:
         self.shape = np.zeros(len(mesh.shape_units))
         work = self.kernels.work
         self.patch.load(work["patch"])
+        self._values = work["patch"]["values"]
         work["trackers"] = TRACKERS
         work["fast"]["memory_s"], work["slow"]["memory_s"] = FAST_MEMORY_S, SLOW_MEMORY_S
         work["slow"]["first"] = self.patch.eye_pixels
@@ -54,12 +48,10 @@ class Engine:
 
     def track(self, image: Image, seconds: float, person: int, doubt: Doubt | None) -> FaceState:
         """Follow the face into a frame that is `seconds` later."""
-        report = self.kernels.track(image, seconds)
-        iris_seen, gaze_yaw, gaze_pitch = _gaze_fields(report)
-        if iris_seen < IRIS_SEEN:
-            gaze_yaw = gaze_pitch = None
-        # Half the time of FaceState(...).
-        return tuple.__new__(FaceState, (person, *_plain_fields(report), gaze_yaw, gaze_pitch, doubt))
+        fields: list[Any] = self.kernels.track(image, seconds)
+        if fields.pop() < IRIS_SEEN:
+            fields[-2:] = None, None  # the gaze
+        return tuple.__new__(FaceState, (person, *fields, doubt))  # half the time of FaceState(...)
 
     @property
     def tilt(self) -> float:
@@ -100,8 +92,8 @@ class Engine:
     def portrait(self) -> NDArray[np.float32]:
         """The middle of the face in the last frame, with its pose taken out, at zero mean."""
         self.kernels.portray()
-        values: NDArray[np.float32] = self.kernels.work["patch"]["values"][self.patch.middle]
-        return values - np.float32(values.mean())
+        values: NDArray[np.float32] = self._values.take(self.patch.middle)
+        return values - np.float32(values.sum() / len(values))
 
     def patches(self) -> tuple[Image, Image]:
         """What trackers 1 and 2 last saw."""
