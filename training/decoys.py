@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from edge_tracker.config.tracking import Face
+from edge_tracker.kernels.crops import FACE_DROP
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.simulator import background, noisy
 from edge_tracker.tracking import networks
@@ -16,9 +17,11 @@ from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.finder import open_finder
 from edge_tracker.tracking.sighting import Sighting
 from training.chips import SCALE, SIDE, cut, to_chip
+from training.sampling import MIDDLE
 
 TRIES, ROOMS = 10, 400
-FOOLED, TRUE_FACE = 0.2, 0.9995  # the few faces that YuNet missed in the scenery score higher than any decoy
+FOOLED, TRUE_FACE = 0.2, 0.96  # the few faces that YuNet missed in the scenery still score high when they are cut out
+CENTRE = Sighting(MIDDLE, MIDDLE - FACE_DROP * SCALE, SCALE, 0, 0)
 
 
 def main(weights: Path, yunet: str, folder: Path) -> None:
@@ -29,8 +32,9 @@ def main(weights: Path, yunet: str, folder: Path) -> None:
     for scene in [*np.load(folder / "scenery.npy"), *rooms]:
         starts = rng.normal((SIDE / 2, SIDE / 2.5, 0.85 * SCALE, 0, 0), (20, 20, 6, 15, 0), (TRIES, 5))
         best = max((engine.inspect(scene, Sighting(*start)) for start in starts), key=lambda face: face.score)
-        if FOOLED < best.score < TRUE_FACE and not any(face.sizes_from(best) < 2 for face in finder.find(scene)):
+        if best.score > FOOLED and not any(face.sizes_from(best) < 2 for face in finder.find(scene)):
             decoys.append(cut(scene, to_chip(best.x, best.y, best.size, np.radians(best.roll))))
+    decoys = [decoy for decoy in decoys if engine.inspect(decoy, CENTRE).score < TRUE_FACE]
     print(len(decoys), "decoys")
     np.save(folder / "scenery-decoys.npy", decoys)
 

@@ -16,8 +16,8 @@ from edge_tracker.kernels import crops
 from edge_tracker.kernels.crops import EyeOutput as Eye
 from edge_tracker.kernels.crops import FaceOutput as Face
 from edge_tracker.kernels.eye_anchor import FAR_YAW, HIDDEN_YAW
+from training.network import export, load
 from training.sampling import FACE_SPREAD, evened, grid, take
-from training.train import export, network
 
 VIEWS, JITTER = 8, 0.015  # of each chip, and the sizes by which they differ
 STIFFNESS, SIMULATED_WEIGHT = 0.01, 0.1
@@ -50,9 +50,7 @@ def features(eye: torch.nn.Sequential, chips: np.ndarray, yaws: np.ndarray, rng:
 
 @torch.no_grad()
 def main(folder: Path, stage: Path, out: Path) -> None:
-    eye, face, rng = network("eye").eval(), network("face").eval(), np.random.default_rng(0)
-    eye.load_state_dict(torch.load(stage / "eye.pt"))
-    face.load_state_dict(torch.load(stage / "face.pt"))
+    eye, face, rng = load("eye", stage / "eye.npz"), load("face", stage / "face.npz"), np.random.default_rng(0)
     last = eye[-1]
     before = torch.cat([last.weight[GAZE].flatten(1), last.bias[GAZE, None]], 1).numpy()
     normal, pull = STIFFNESS * np.tile(np.eye(before.shape[1]), (2, 1, 1)), STIFFNESS * before[..., None]

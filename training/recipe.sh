@@ -14,7 +14,7 @@ python -m training.simulated "$work/chips"
 stage() { # its number, its pace, the eye model's steps, the face model's steps
     local model steps=("$3" "$4") jobs=() start=()
     for model in eye face; do
-        (($1 == 0)) || start=(--start "$work/$(($1 - 1))/$model.pt")
+        (($1 == 0)) || start=(--start "$work/$(($1 - 1))/$model.npz")
         python -m training.train "$model" "$work/chips" "$mrl" "$work/$1/$model.npz" \
             --steps "${steps[${#jobs[@]}]}" --seed "$1" --pace "$2" "${start[@]}" &
         jobs+=($!)

@@ -1,4 +1,4 @@
-"""Loads the shipped eye and face models into the kernels' memory. `training/train.py` writes these files."""
+"""Loads the shipped eye and face models into the kernels' memory. `training/network.py` writes these files."""
 
 from enum import IntEnum
 from pathlib import Path

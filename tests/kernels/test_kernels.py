@@ -15,6 +15,7 @@ from edge_tracker.mesh.model import ACTIONS
 from edge_tracker.simulator import Person, Pose, background
 from edge_tracker.tracking import networks
 from edge_tracker.tracking.engine import Engine
+from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.networks import WEIGHTS
 from edge_tracker.tracking.sighting import Sighting
 
@@ -87,6 +88,22 @@ def test_the_bare_trackers_discount_a_hand(picture):
     for _ in range(30):
         kernels.follow(covered, 1 / 30)
     assert kernels.work["q"][layout.X : layout.JAW] == pytest.approx(before[layout.X : layout.JAW], abs=1)
+
+
+def test_the_report_is_in_the_order_of_a_face_state():
+    assert layout.REPORT.names[:-1] == FaceState._fields[1:-1]
+
+
+def test_an_eye_is_read_again_at_once_for_a_lid_but_not_for_grain(picture):
+    kernels, rng, lowered = started(picture).kernels, np.random.default_rng(0), background()
+    Person().draw(lowered, POSE._replace(eyelid=0.4))
+
+    def reads(image):
+        kernels.track(np.clip(image + rng.normal(0, 19, image.shape), 0, 255).astype(np.uint8), 1 / 30)
+        return sum(kernels.work[eye]["age_s"] == 0 for eye in ("left", "right"))
+
+    assert sum(reads(picture) for _ in range(60)) < 30  # of 120
+    assert reads(lowered) == 2
 
 
 def evened(crop):
