@@ -13,7 +13,7 @@ BEYOND_SPEECH = 0.8
 UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sings, and for more in one that yawns
 EBBED, RISEN = 0.33, 0.6  # shares of a yawn's widest: a mouth that goes under one and over the other yawns again
 MOUTH_VISIBLE = 0.5
-LEAST_LIKENESS = 0.25  # at its best; a shout never looks like a yawn
+LEAST_LIKENESS = 0.25  # on average; a shout looks like a yawn only in passing
 CHATTER = 2.0  # syllables a second, which no yawn has, whatever it looks like
 # So soon after speech, a wide mouth must mostly look like a yawn's, and all but stop talking.
 SPOKE_S, SURE_LIKENESS, TALKING_ON = 2.0, 0.5, 0.6
@@ -33,11 +33,13 @@ class Gape:
 
     def __init__(self) -> None:
         self._start: float | None = None
-        self._wide_s = self._likeness = self._likest = self._alike_s = 0.0
+        self._wide_s = self._likeness = 0.0
+        self._likeness_s = self._alike_s = 0.0  # sums over the span: of that, which a hand holds, and of what is seen
         self._syllables, self._was_talking = 0, False  # in the span, and just before it
         self._spoke_t = float("-inf")  # at the last look
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._widest, self._ebbed = 0.0, False  # in the span, since it was last hidden
+        self._told = False  # the last span was a yawn, and one that begins behind a hand is only the rest of it
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
         self._under_way_until = self._moving_until = self._gaped_t = self._widened_t = float("-inf")
@@ -74,11 +76,12 @@ class Gape:
         if self._opening >= PARTED:
             if self._start is None:
                 self._start, self._syllables, self._widest, self._ebbed = t - dt, 0, self._opening, False
-                self._wide_s = self._likest = self._alike_s = 0.0
+                self._wide_s = self._likeness_s = self._alike_s = 0.0
+                self._told &= self._seen_t < t
                 self._was_talking = self._spoke_t > self._start - SPOKE_S
             self._parted_t = t
             self._syllables += spoke_t > max(self._spoke_t, self._start)
-            self._likest = max(self._likest, self._likeness)
+            self._likeness_s += dt * self._likeness
             self._alike_s += dt * face.yawning if face else 0.0
             self._wide_s += dt * wide
             if (self._opening >= BEYOND_SPEECH or self._wide_s >= alerts.yawn_s) and t - self._start < LONGEST_S:
@@ -90,10 +93,10 @@ class Gape:
         self._start, lasted_s = None, self._parted_t - start
         least_alike, most_syllables = (SURE_LIKENESS, TALKING_ON) if self._was_talking else (0.0, CHATTER)
         voiced = self._alike_s < least_alike * lasted_s or self._syllables >= most_syllables * lasted_s
-        like_one = self._likest >= LEAST_LIKENESS and not voiced
-        if not (like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S):
+        like_one = self._likeness_s >= LEAST_LIKENESS * lasted_s and not voiced
+        if self._told or not (like_one and self._wide_s >= alerts.yawn_s and lasted_s < LONGEST_S):
             return None
-        self._likeness = 0.0  # or the hand that only seemed to end this yawn would make a second of it
+        self._told = True
         return start, lasted_s
 
     def _note_move(self, t: float, gap: float) -> None:

@@ -36,9 +36,17 @@ def test_a_second_yawn_may_begin_before_the_mouth_has_shut():
 
 
 @pytest.mark.parametrize("arriving_s", [0.2, 0.5])
-def test_a_hand_does_not_cut_a_yawn_in_two(arriving_s):
+@pytest.mark.parametrize("seen_again_s", [0, 0.8])
+def test_a_hand_does_not_cut_a_yawn_in_two(arriving_s, seen_again_s):
     run = Timeline().play(2).play(2, mouth_open=0.6, yawning=0.9).play(arriving_s, mouth_open=0.05)
-    assert len(run.play(2, mouth_visible=0.1).play(2).of("yawn")) == 1
+    run.play(2, mouth_visible=0.1).play(seen_again_s, mouth_open=0.5, yawning=0.9)
+    assert len(run.play(2).of("yawn")) == 1
+    assert len(run.yawn(0).of("yawn")) == 2
+
+
+def test_a_shout_that_looks_like_a_yawn_for_a_moment_is_none():
+    run = Timeline().play(3).play(0.4, mouth_open=0.4, yawning=0.5).play(3, mouth_open=0.7, yawning=0)
+    assert run.play(2).of("yawn") == []
 
 
 @pytest.mark.parametrize("fps", [10, 30])
