@@ -61,6 +61,7 @@ class Spell:
     evidence_s: float = 0.0  # for shut eyes over open ones: a capped cumulative sum
     peeked_s: float = 0.0  # puts off the first step: lids that hover about the threshold are a glance down
     excused: bool = False  # it is part of a yawn or a laugh
+    in_speech: bool = False
     syllables: int = 0
     spoke_t: float = 0.0  # the last of them
     talked_s: float = 0.0  # by which they have moved `start` on
@@ -95,7 +96,7 @@ class Closure:
 
         spell = self._spell
         if spell:
-            found.shut = Shut(spell.most_seen_s, spell.excused, spell.steps > 0)
+            found.shut = Shut(spell.most_seen_s, spell.excused, spell.steps > 0, spell.in_speech)
         if spell and spell.steps:
             span = {"start": spell.start, "duration_s": spell.last_shut - spell.start, "seen_shut_s": spell.seen_s}
             for step in ALARM_STEPS[: spell.steps]:
@@ -132,6 +133,7 @@ class Closure:
 
         if seen.spoke_t > spell.spoke_t and not spell.steps and spell.talked_s < policy.alerts.speech_hold_s:
             _hear(spell, seen.spoke_t)
+        spell.in_speech |= seen.t - seen.spoke_t < BREATH_S
         weight = _weight(spell, openness, seen.plain, policy.eyes)
         spell.evidence_s = min(spell.evidence_s + weight * seen.dt, _most_evidence_s(spell))
         if spell.slumped:

@@ -24,6 +24,7 @@ class Shut(Struct, frozen=True):
     seen_s: float  # for which the eyes have been seen shut
     excused: bool  # it is part of a yawn or a laugh
     alarm: bool
+    in_speech: bool = False  # so it is a look down, or a way of talking
 
 
 class Findings(Struct):

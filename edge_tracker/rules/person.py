@@ -68,6 +68,7 @@ class Person:
     ) -> Observation:
         if face:
             self._speech.follow(t, dt, face)
+            self._motion.follow(t, face)
         look_s = 0.0
         self._since_look_s += dt
         if self._since_look_s >= LOOK_EVERY_S:

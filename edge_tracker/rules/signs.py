@@ -29,7 +29,7 @@ class Signs:
 
     def note_closure(self, t: float, before: Shut | None, now: Shut, alerts: Alerts) -> None:
         """Take what a closure has added since the last frame."""
-        if now.excused:
+        if now.excused or (now.in_speech and not now.alarm):
             return
         if before is None or before.seen_s > now.seen_s:
             before = Shut(0.0, excused=False, alarm=False)

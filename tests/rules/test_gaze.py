@@ -123,6 +123,13 @@ def test_one_closure_with_pauses_in_its_speech_is_not_many_long_blinks():
     assert not run.play(3).of("drowsy", "microsleep")
 
 
+def test_lids_that_stay_low_in_the_pauses_of_speech_are_no_long_blinks():
+    run = Timeline().play(5)
+    for _ in range(6):
+        talk(run, 1.5).shut(0.7, mouth_open=0.03)
+    assert not run.play(3).of("drowsy", "microsleep")
+
+
 def test_a_reading_of_the_lips_that_settles_slowly_is_no_syllable():
     run = talk(Timeline(), 3).shut(0.1, mouth_open=0.2).shut(0.8, mouth_open=(0.2, 0.148)).shut(1, mouth_open=0.148)
     assert run.alarms == approx([4], abs=0.15)

@@ -101,6 +101,16 @@ def test_a_blink_in_a_fast_turn_out_of_view_is_none():
     assert Timeline().play(5).shut(0.3, x=(160, 250), yaw=(0, 50), roll=(0, 8)).absent(5).alarms == []
 
 
+def test_a_turn_is_judged_by_the_last_face_that_the_face_model_was_sure_of():
+    run = Timeline().play(5).shut(0.16, x=(160, 200), yaw=(0, 28))
+    assert run.shut(0.2, x=220, yaw=5, confidence=0.7).absent(5).alarms == []
+
+
+def test_a_turn_long_ago_does_not_excuse_the_fall_of_a_face_that_is_always_in_doubt():
+    run = Timeline().play(5, yaw=30).play(10, confidence=0.7).shut(0.3, x=(160, 220), confidence=0.7).absent(3)
+    assert [event.cause for event in run.of("microsleep")] == ["slump"]
+
+
 def test_one_misread_frame_as_a_face_leaves_is_no_slump():
     assert Timeline().play(5).play(0.3, pitch=(0, 20)).shut(0.03, pitch=20).absent(3).alarms == []
 
