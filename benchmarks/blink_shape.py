@@ -9,7 +9,7 @@ from edge_tracker import Watcher
 from edge_tracker.mesh.model import ORDINARY_LID
 from edge_tracker.simulator import Look, Person, Pose, background, noisy
 
-FPS, REST_S, PEOPLE, SEED = 30, 1.0, 8, 1000
+FPS, REST_S, PEOPLE, SEED = 30, 1.0, 24, 1000
 PHASES = ("closing_s", "closed_s", "reopening_s")
 BLINKS = ((0.07, 0.06, 0.14), (0.1, 0.1, 0.2), (0.13, 0.2, 0.3), (0.1, 0.35, 0.4))
 
