@@ -10,15 +10,15 @@ from edge_tracker.rules.policy import Policy
 
 # Readings are on the eye model's scale.
 TRACKED_SHARE = 0.4
-LEVEL_SMOOTHING_S = 0.15
-DIP_BEGINS = 0.07  # this far under the level
+LEVEL_SMOOTHING_S = 0.25
+DIP_BEGINS = 0.1  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye
 JITTER_SMOOTHING_S, FIRST_JITTER = 1.0, 0.02
 STEADY_JITTER, STEADY_DEPTH = 0.016, 0.7  # in so steady a trace, this share of `eyes.blink_depth` is enough
 LEAST_LEVEL = 0.3  # eyes that are already shut do not blink
 LONGEST_CLOSING_S, RECENT_S = 0.4, 0.25
-REOPENED = 0.8  # share of the drop to win back
-PARTLY_REOPENED, STALLED_S = 0.45, 0.06  # or this share, and then no more: the gaze moved, or a second blink follows
+REOPENED = 0.85  # share of the drop to win back
+PARTLY_REOPENED, STALLED_S = 0.3, 0.06  # or this share, and then no more: the gaze moved, or a second blink follows
 SHORTEST_S = 0.08  # more than one stray frame at 30 fps
 LONGEST_S, LONGEST_PARTIAL_S = 1.1, 0.6  # a longer partial dip is a glance down
 FULL_BLINK = 0.25
