@@ -2,7 +2,7 @@
 
 from edge_tracker.kernels.crops import GAZE_PITCH_GAIN
 from edge_tracker.rules.observation import Gaze
-from edge_tracker.rules.usual_pose import UsualPose
+from edge_tracker.rules.usual_pose import NEAR_DEG, UsualPose
 from edge_tracker.tracking.face_state import FaceState
 
 BLINK_S = 0.6  # for which the eyes are taken to stay where they were in the head, with no iris in view
@@ -34,9 +34,10 @@ class Gazing:
             self._seen_t = t
         return Gaze(head.yaw + self._eyes.yaw, head.pitch + self._eyes.pitch) if t - self._seen_t < BLINK_S else head
 
-    def learn(self, face: FaceState, dt: float) -> None:
-        self.usual_head.learn(face.yaw, face.pitch, dt)
+    def learn(self, face: FaceState, gaze: Gaze, dt: float) -> None:
+        down = gaze.pitch >= NEAR_DEG
+        self.usual_head.learn(face.yaw, face.pitch, dt, down)
         if face.gaze_yaw is None or face.gaze_pitch is None:
             return
         if _lowered(face.gaze_pitch, face.pitch) < LOWERED_DEG:
-            self._usual.learn(face.gaze_yaw, face.gaze_pitch, dt)
+            self._usual.learn(face.gaze_yaw, face.gaze_pitch, dt, down)

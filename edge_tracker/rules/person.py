@@ -106,8 +106,8 @@ class Person:
 
     def _learn(self, seen: Observation, found: Findings, policy: Policy) -> None:
         """Neither a sleeper nor somebody who is parking shows the usual pose."""
-        if seen.face and not found.shut and policy.driving:
-            self._gazing.learn(seen.face, seen.look_s)
+        if seen.face and seen.gaze and not found.shut and policy.driving:
+            self._gazing.learn(seen.face, seen.gaze, seen.look_s)
         if seen.reading is not None:
             self._scale.learn(seen.reading, seen.look_s)
         self.calibration = min(self._scale.progress, self.usual.progress)

@@ -36,7 +36,8 @@ class UsualPose:
             return yaw - self._mean_yaw, pitch - self._mean_pitch
         return 0.0, max(pitch - max(self.pitch, 0.0), 0.0) if self.glimpsed else 0.0
 
-    def learn(self, yaw: float, pitch: float, dt: float) -> None:
+    def learn(self, yaw: float, pitch: float, dt: float, looking_down: bool) -> None:
+        """A head dips less than the gaze, so in a look down it can be near its usual pose, and must not drag that."""
         near = abs(yaw - self.yaw) < NEAR_DEG and abs(pitch - self.pitch) < NEAR_DEG
         lower = pitch - self.pitch >= NEAR_DEG
         yaw, pitch = clamp(yaw, YAW_BOUNDS), clamp(pitch, self._pitch_bounds)
@@ -44,6 +45,7 @@ class UsualPose:
         self._mean_yaw += (yaw - self._mean_yaw) * dt / self._seen_s
         self._mean_pitch += (pitch - self._mean_pitch) * dt / self._seen_s
         if near:
+            dt *= DISSENT if looking_down else 1.0
             rate = dt / (self._support_s + dt)
             self.yaw += rate * (yaw - self.yaw)
             self.pitch += rate * (pitch - self.pitch)

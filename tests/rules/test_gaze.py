@@ -19,6 +19,11 @@ def test_eyes_alone_on_the_lap_are_distracted_from_the_first_seconds():
     assert not run.alarms
 
 
+def test_an_early_look_down_by_head_and_eyes_together_is_not_learned_as_the_usual_pose():
+    run = Timeline(gaze_yaw=0.0).play(0.9, pitch=0, gaze_pitch=0).play(3.6, pitch=14, gaze_pitch=30)
+    assert [event.direction for event in run.of("distracted")] == ["down"]
+
+
 def test_a_camera_high_above_the_eyes_raises_nothing():
     assert Timeline(gaze_yaw=0.0).play(30, pitch=30, gaze_pitch=50).alerts == []
 
