@@ -3,7 +3,8 @@
 import numpy as np
 
 from edge_tracker.kernels.crops import CONTRAST_FLOOR
-from edge_tracker.kernels.options import ONE, Array, Real, Record, add, f32, kernel, levels, share, u64
+from edge_tracker.kernels.options import ONE, ZERO, Array, Real, Record, f32, kernel, levels, share, u64
+from edge_tracker.kernels.reals import COUNT, Reals, all_of, leading, lesser, magnitude, reals, sum_of
 
 HUBER = f32(3)  # sigmas
 VARIANCE_FLOOR = f32(0.01)
@@ -35,15 +36,22 @@ def restart(model: Record, values: Array, count: int) -> None:
 
 
 @kernel
-def distance(model: Record, values: Array, light: Levels, first: int, last: int) -> Real:
-    """sum(((x - mu) / sigma)²) over a run of pixels, growing only linearly past three sigmas."""
+def distances(model: Record, values: Array, light: Levels, first: int) -> Reals:
+    """((x - mu) / sigma)² of COUNT pixels, growing only linearly past three sigmas."""
     mean, gain = light
-    total = 0.0
-    for i in range(u64(first), u64(last)):
-        sigmas = abs((values[i] - mean) * gain - model.mean[i]) * model.precision[i]
-        inner = min(sigmas, HUBER)
-        total = add(total, inner * (sigmas + sigmas - inner))
-    return f32(total)
+    errors = (reals(values, first) - all_of(mean)) * all_of(gain) - reals(model.mean, first)
+    sigmas = magnitude(errors) * reals(model.precision, first)
+    inner = lesser(sigmas, all_of(HUBER))
+    return inner * (sigmas + sigmas - inner)
+
+
+@kernel
+def distance(model: Record, values: Array, light: Levels, first: int, last: int) -> Real:
+    """Their sum over a run of pixels."""
+    total, i = all_of(ZERO), first
+    while i + COUNT <= last:
+        total, i = total + distances(model, values, light, i), i + COUNT
+    return sum_of(total + leading(distances(model, values, light, i), last - i))
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Takes the light out of a crop, so that a shadow's edge or a lamp to one side leaves much the same picture."""
 
 from edge_tracker.kernels.crops import CONTRAST_FLOOR
-from edge_tracker.kernels.options import ONE, ZERO, Array, copy, f32, kernel, levels, mean_of, u64
+from edge_tracker.kernels.options import ONE, ZERO, Array, copy, f32, kernel, levels, u64
 
 REACH = f32(0.75)  # of a pixel's grey that passes to the next in the blur: it spreads about five pixels
 LOCAL = f32(0.9)  # the rest is the whole crop's mean, by which dark lenses stay darker than a cheek
@@ -36,7 +36,7 @@ def even_out(crop: Array, light: Array, spare: Array, width: int, height: int) -
     transpose(light, spare, width, height)
     blur_down(spare, height, width)
     transpose(spare, light, height, width)
-    mean = mean_of(crop, 0, pixels)
+    mean = levels(crop, 0, pixels, ONE)[0]
     gloom = GLOOM * mean + LEAST_GLOOM
     for i in range(u64(pixels)):
         near = LOCAL * light[i] + (ONE - LOCAL) * mean

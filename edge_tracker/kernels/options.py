@@ -1,7 +1,7 @@
 """How every kernel is compiled, and the small helpers they share.
 
 The kernels give the same bits on every processor, so a board does just what the benchmarks measured. That forbids
-fused multiply-adds and reordered arithmetic. Only `add` may be reordered, which lets a sum vectorise.
+fused multiply-adds and reordered arithmetic. A long sum is kept in `reals`, which fixes its order.
 """
 
 from collections.abc import Callable
@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+
+from edge_tracker.kernels.reals import COUNT, all_of, leading, reals, sum_of
 
 Record = Any  # one of the records in `layout`
 Array = Any
@@ -21,19 +23,9 @@ ZERO, HALF, ONE = f32(0), f32(0.5), f32(1)
 FINITE = {"nnan", "ninf", "nsz"}  # the liberties of fast math that change no value
 
 
-def kernel(function: Function, liberties: set[str] = FINITE) -> Function:
+def kernel(function: Function) -> Function:
     """These options hold only on a function that an export calls, never on the export itself."""
-    return cast(Function, njit(fastmath=liberties, error_model="numpy", _nrt=False)(function))
-
-
-def reordered(function: Function) -> Function:
-    return kernel(function, {"reassoc", *FINITE})
-
-
-@reordered
-def add(total: float, term: Real) -> float:
-    """A float64 total has 29 bits to spare, so its order is lost when it is rounded to float32."""
-    return total + float(np.float64(term))
+    return cast(Function, njit(fastmath=FINITE, error_model="numpy", _nrt=False)(function))
 
 
 @kernel
@@ -60,26 +52,24 @@ def copy(source: Array, target: Array, first: int, last: int) -> None:
 
 @kernel
 def dot(a: Array, b: Array, first: int, last: int) -> Real:
-    """Four products to an `add`, whose widening would otherwise take half the time."""
-    total, part = 0.0, u64(max(last - first, 0) // 4)
-    for i in range(u64(first), u64(first) + part):
-        j, k, m = i + part, i + u64(2) * part, i + u64(3) * part
-        total = add(total, (a[i] * b[i] + a[j] * b[j]) + (a[k] * b[k] + a[m] * b[m]))
-    for i in range(u64(first) + u64(4) * part, u64(last)):
-        total = add(total, a[i] * b[i])
-    return f32(total)
-
-
-@kernel
-def mean_of(values: Array, first: int, last: int) -> Real:
-    total = 0.0
-    for i in range(u64(first), u64(last)):
-        total = add(total, values[i])
-    return f32(total) / f32(last - first)
+    """It reads a little past `last`, which in a record does no harm."""
+    total, i = all_of(ZERO), first
+    while i + COUNT <= last:
+        total, i = total + reals(a, i) * reals(b, i), i + COUNT
+    if i < last:
+        total += leading(reals(a, i) * reals(b, i), last - i)
+    return sum_of(total)
 
 
 @kernel
 def levels(values: Array, first: int, last: int, floor: Real) -> tuple[Real, Real]:
     """The mean, and the gain that brings the values to unit variance. `floor` is the least contrast assumed."""
-    mean, squares = mean_of(values, first, last), dot(values, values, first, last) / f32(last - first)
-    return mean, ONE / np.sqrt(max(squares - mean * mean, ZERO) + floor * floor)
+    total, squares, i = all_of(ZERO), all_of(ZERO), first
+    while i + COUNT <= last:
+        some = reals(values, i)
+        total, squares, i = total + some, squares + some * some, i + COUNT
+    if i < last:
+        some = leading(reals(values, i), last - i)
+        total, squares = total + some, squares + some * some
+    mean, mean_square = sum_of(total) / f32(last - first), sum_of(squares) / f32(last - first)
+    return mean, ONE / np.sqrt(max(mean_square - mean * mean, ZERO) + floor * floor)

@@ -3,36 +3,44 @@
 import numpy as np
 
 from edge_tracker.kernels.layout import SIZE, X, Y
-from edge_tracker.kernels.options import ONE, ZERO, Real, Record, f32, kernel, u64
+from edge_tracker.kernels.options import ONE, ZERO, Array, Record, f32, kernel, u64
+from edge_tracker.kernels.reals import COUNT, all_of, one_of, reals
 
 POINTS = 96
 STEPS, STEP = 5, f32(0.06)  # each way, and in sizes
 
 
 @kernel
-def likeness(work: Record, model: Record, offset: int) -> Real:
-    """The correlation of the model's mean with the patch last sampled, were its taps moved by that many pixels."""
+def likenesses(work: Record, model: Record, offset: int, scores: Array) -> None:
+    """How the model's mean correlates with the last patch's taps, moved by that many pixels and by COUNT - 1 more."""
     view, count = work.wide, work.patch.count
-    seen = squares = expected = product = points = ZERO
+    seen = squares = product = all_of(ZERO)
+    expected = points = ZERO
     for i in range(u64(model.first), u64(count), u64(count // POINTS)):
-        at = min(max(np.int64(work.taps.index[i]) + offset, 0), view.width * view.height - 1)
-        value = f32(view.pixels[u64(at)])
-        seen, squares, points = seen + value, squares + value * value, points + ONE
-        expected, product = expected + model.mean[i], product + value * model.mean[i]
-    return (product - seen * expected / points) / np.sqrt(max(squares - seen * seen / points, ONE))
+        values = reals(
+            view.pixels, max(min(np.int64(work.taps.index[i]) + offset, view.width * view.height - COUNT), 0)
+        )
+        seen, squares, points = seen + values, squares + values * values, points + ONE
+        expected, product = expected + model.mean[i], product + values * all_of(model.mean[i])
+    for more in range(COUNT):
+        total = one_of(seen, more)
+        spread = np.sqrt(max(one_of(squares, more) - total * total / points, ONE))
+        scores[more] = (one_of(product, more) - total * expected / points) / spread
 
 
 @kernel
 def search_shift(work: Record, model: Record) -> bool:
     """Move q to the shift that suits the model best, and give whether it moved."""
-    view, q = work.wide, work.q
+    view, q, scores = work.wide, work.q, work.solver.weighted
     step = max(int(STEP * q[SIZE] / f32(view.factor)), 1)
-    best, best_across, best_down = likeness(work, model, 0), 0, 0
-    for down in range(-STEPS * step, STEPS * step + 1, step):
-        for across in range(-STEPS * step, STEPS * step + 1, step):
-            score = likeness(work, model, down * view.width + across)
-            if score > best:
-                best, best_across, best_down = score, across, down
+    likenesses(work, model, 0, scores)
+    reach, best, best_across, best_down = STEPS * step, scores[0], 0, 0
+    for down in range(-reach, reach + 1, step):
+        for left in range(-reach, reach + 1, COUNT):
+            likenesses(work, model, down * view.width + left, scores)
+            for more in range(min(reach + 1 - left, COUNT)):
+                if scores[more] > best:
+                    best, best_across, best_down = scores[more], left + more, down
     if max(abs(best_across), abs(best_down)) <= step:
         return False
     # A tap's index is of the pixel up and to the left of it, by half a pixel on average.
