@@ -33,7 +33,8 @@ AWAY_BLINK_S = 0.7  # a head that turns away and out of view may blink for this 
 GLIMPSE_S = 0.2  # a face that comes with its eyes shut this soon, and goes as quickly, may have been hair
 FALL_SEEN_S, FALL_S = 0.12, 1.5  # one that leaves aside or backward may only be leaning, so it gets this much longer
 SYLLABLES, BREATH_S = 3, 1.0  # so many within a closure make it a look down, which may pause for this much longer
-LAST_WORD_S = 0.3  # the first may be only the jaw falling slack, and moves the closure's start by no more
+# The first, or an early one after a pause, may be only the jaw falling slack, and moves the start by no more.
+LAST_WORD_S, PAUSE_S = 0.3, 0.7
 # Eyes that may be shut have to read this much wider to count as open, if they are known not to be merely narrow:
 # the head lies back, or the eye model has been sure of them before and is not now seeing them from the side.
 UNSURE_MARGIN, LYING_BACK_DEG = 0.07, -20.0
@@ -212,7 +213,8 @@ def _add_shut_frame(spell: Spell, seen: Observation, reading: float) -> None:
 def _hear(spell: Spell, spoke_t: float) -> None:
     """Speech shows waking as well as open eyes do, so the closure counts from the last syllable."""
     later_s = max(spoke_t - spell.start, 0.0)
-    later_s = later_s if spell.syllables else min(later_s, LAST_WORD_S)
+    if not spell.syllables or (spell.syllables < SYLLABLES and spoke_t - spell.spoke_t > PAUSE_S):
+        later_s = min(later_s, LAST_WORD_S)
     spell.start, spell.talked_s = spell.start + later_s, spell.talked_s + later_s
     spell.seen_s, spell.peeked_s = max(spell.seen_s - later_s, 0.0), 0.0
     spell.syllables, spell.spoke_t = spell.syllables + 1, spoke_t

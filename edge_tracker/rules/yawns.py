@@ -14,9 +14,9 @@ UNLIKE, LIKE = 0.7, 2.8  # the gap counts for less in a face that laughs or sing
 EBBED, RISEN = 0.33, 0.6  # shares of a yawn's widest: a mouth that goes under one and over the other yawns again
 MOUTH_VISIBLE = 0.5
 LEAST_LIKENESS = 0.25  # on average; a shout looks like a yawn only in passing
-CHATTER = 2.0  # syllables a second, which no yawn has, whatever it looks like
-# So soon after speech, a wide mouth must mostly look like a yawn's, and all but stop talking.
-SPOKE_S, SURE_LIKENESS, TALKING_ON = 2.0, 0.5, 0.6
+CHATTER = 1.6  # syllables a second, which no yawn has, whatever it looks like
+# So soon after speech, a wide mouth must often look like a yawn's, and all but stop talking.
+SPOKE_S, SURE_LIKENESS, TALKING_ON = 2.0, 0.4, 0.6
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 5.5
 LIKENESS_S = 1.0  # for which the look of a yawn fades

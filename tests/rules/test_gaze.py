@@ -69,6 +69,12 @@ def test_lids_that_stay_down_after_speech_alarm_within_two_seconds():
     assert talk(talk(Timeline(), 3), 1.8, lids=SHUT).shut(2.3).alarms == approx([6.7], abs=0.2)
 
 
+def test_a_jaw_that_drops_well_after_the_last_word_hardly_puts_the_alarm_off():
+    run = talk(Timeline(), 3).shut(0.1, mouth_open=(0.03, 0.2)).shut(0.1, mouth_open=(0.2, 0.03))
+    run.shut(0.8, mouth_open=0.03).shut(2, mouth_open=0.1)
+    assert run.alarms == approx([4.4], abs=0.15)
+
+
 def test_speech_excuses_shut_eyes_only_for_so_long():
     assert talk(talk(Timeline(), 3), 15, lids=SHUT).alarms[0] == approx(3 + 12 + 2, abs=0.3)
 
