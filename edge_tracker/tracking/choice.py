@@ -9,6 +9,7 @@ LIKE = 1.45  # faces within this ratio of sizes may both sit in front
 LARGER = 1.15
 CHEST_ACROSS, CHEST_DOWN = 1.5, (2.0, 7.0)  # sizes from a face, where its shirt is
 SUSPECT_S = 20.0  # a face that has never shown life in this long gives way to one that has
+CERTAIN = 0.99  # the face model's score for a real face. A patterned wall can reach a little less
 
 
 def on_chest(face: Sighting, of: Sighting) -> bool:
@@ -46,7 +47,7 @@ def gives_way(here: Sighting, life: Life, rival: Sighting, rival_life: Life, sea
         return False
     if seat.holds(rival) and not seat.holds(here):
         return not outgrown(rival, here, seat)
-    if seat.held or (suspect(rival_life) and life.shown):
+    if seat.held or (life.shown and (suspect(rival_life) or rival.score < CERTAIN)):
         return False
     if rival_life.shown and (life.lifeless or (suspect(life) and not seat.holds(here))):
         return True

@@ -11,8 +11,11 @@ from edge_tracker.frame import Frame
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.rules.vehicle import Vehicle
 from edge_tracker.simulator import Look, Person, Pose, lit
+from edge_tracker.tracking.choice import gives_way
 from edge_tracker.tracking.detectors import YuNet
 from edge_tracker.tracking.engine import Engine
+from edge_tracker.tracking.life import Life
+from edge_tracker.tracking.seat import Seat
 from edge_tracker.tracking.sighting import Sighting
 from edge_tracker.tracking.track import State
 from tests.tracking.scene import Scene
@@ -90,6 +93,13 @@ def test_a_living_face_beats_a_larger_picture(yunet):
     assert scene.blinks(17).face.x == pytest.approx(80, abs=4)
     assert "awake" not in scene.levels
     assert scene.blinks(32).levels[-1] == "awake"
+
+
+def test_a_living_face_is_not_given_up_for_a_larger_pattern_on_the_wall():
+    here, alive = Sighting(320, 66, 30, 0, 1.0), Life()
+    alive.shown = True
+    assert not gives_way(here, alive, Sighting(167, 58, 37, 0, 0.97), Life(), Seat())
+    assert gives_way(here, alive, Sighting(167, 58, 37, 0, 1.0), Life(), Seat())
 
 
 def test_a_face_that_never_changes_shows_no_sign_of_life():
