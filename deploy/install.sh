@@ -43,8 +43,8 @@ check_machine() {
     require_root
     [[ -d /run/systemd/system ]] || fail "this machine does not run systemd"
     [[ $(getconf LONG_BIT) == 64 ]] || fail "this needs a 64-bit system, such as Raspberry Pi OS (64-bit)"
-    $PYTHON -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' ||
-        fail "this needs Python 3.11 to 3.13, as in Bookworm and Trixie"
+    $PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        fail "this needs Python 3.11 or later, as in Bookworm and Trixie"
 }
 
 install_packages() {

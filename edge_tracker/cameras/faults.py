@@ -126,7 +126,7 @@ class PictureCheck:
             return False
         self._face_repeats.frozen(Frame(box, frame.t), self._camera.frozen_s, lenient=True)
         self.still = self._face_repeats.still_s >= self._camera.frozen_s
-        return self.still and box.mean() >= DARK
+        return self.still and float(box.mean()) >= DARK
 
     def _look(self, frame: Frame, face: FacePlace | None) -> str | None:
         frozen = self._repeats.frozen(frame, self._camera.frozen_s, face is not None or self._fault == "frozen")
