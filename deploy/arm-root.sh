@@ -23,9 +23,9 @@ arm_python() {
         "${QEMU_OPTIONS[@]}" "$ARM_PYTHON" -s "$@"
 }
 
-# arm_install FOLDER REQUIREMENT...
+# arm_install FOLDER REQUIREMENT...: with Debian's pip, which reads a requirement's conditions as for its own Python.
 arm_install() {
-    python3 -m pip install --quiet --upgrade --no-compile --no-warn-conflicts --only-binary=:all: \
+    /usr/bin/python3 -m pip install --quiet --upgrade --no-compile --no-warn-conflicts --only-binary=:all: \
         --python-version "${ARM_PYTHON##*python}" --platform linux_aarch64 --platform manylinux2014_aarch64 \
         --platform manylinux_2_28_aarch64 --target "$@"
 }

@@ -24,8 +24,8 @@ mmdebstrap --variant=minbase --include="$packages" --skip=cleanup/apt --aptopt='
 
 if [[ $suite == trixie ]]; then
     site=$root/usr/local/lib/python3.13/dist-packages
-    python3 -m pip install -q --no-deps --target "$site" picamera2 videodev2 pidng
-    python3 -m pip install -q --no-deps --target "$site" --only-binary=:all: --python-version 3.13 \
+    /usr/bin/python3 -m pip install -q --no-deps --target "$site" picamera2 videodev2 pidng
+    /usr/bin/python3 -m pip install -q --no-deps --target "$site" --only-binary=:all: --python-version 3.13 \
         --platform manylinux_2_28_x86_64 --platform manylinux2014_x86_64 av simplejpeg OpenEXR
 fi
 

@@ -23,7 +23,7 @@ project = file["project"]
 print(*file["build-system"]["requires"], *project["dependencies"], *project["optional-dependencies"]["plot"], sep="\n")
 ' <"$source/pyproject.toml")
     if [[ $suite == trixie ]]; then python=3.13 numpy=2.2.4; else python=3.11 numpy=1.24.2; fi
-    download=(python3 -m pip download -q --dest "$disk/wheels" --only-binary=:all: --python-version "$python"
+    download=(/usr/bin/python3 -m pip download -q --dest "$disk/wheels" --only-binary=:all: --python-version "$python"
         --platform manylinux_2_28_x86_64 --platform manylinux2014_x86_64)
     "${download[@]}" "${wanted[@]}"
     "${download[@]}" "${wanted[@]/#numpy*/numpy==$numpy}"
