@@ -67,6 +67,10 @@ def _prepare_process(argv: Sequence[str]) -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.version_info >= (3, 15):
+        # The libraries import megabytes of the standard library that they never use here. Nothing else is put off.
+        sys.set_lazy_imports_filter(lambda _importer, name, _names: name.partition(".")[0] in sys.stdlib_module_names)
+        sys.set_lazy_imports("all")
 
 
 def _run(args: argparse.Namespace) -> int:
