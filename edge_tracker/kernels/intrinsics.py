@@ -13,9 +13,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from edge_tracker.kernels.vector_ir import INT, address_of, call, splat
+
 LANES = 8  # of one register
-_SHORT, _INT = ir.IntType(16), ir.IntType(32)
-_VECTOR, _WIDE = ir.VectorType(_SHORT, LANES), ir.VectorType(_INT, LANES)
+_SHORT = ir.IntType(16)
+_VECTOR, _WIDE = ir.VectorType(_SHORT, LANES), ir.VectorType(INT, LANES)
 _READ_DATA_AND_KEEP = (0, 3, 1)
 
 
@@ -32,30 +34,19 @@ class _RowModel(models.PrimitiveModel):
 
 
 def _addresses(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> list[Any]:
-    data = context.make_array(kind)(context, builder, array).data
-    first = builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
-    return [builder.gep(first, [_INT(register)]) for register in range(count)]
+    first = address_of(context, builder, kind, array, index, _VECTOR)
+    return [builder.gep(first, [INT(register)]) for register in range(count)]
 
 
 def _row(builder: Any, registers: Iterable[Any]) -> Any:
     return cgutils.pack_array(builder, list(registers))
 
 
-def _splat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), value, _INT(0))
-    return builder.shuffle_vector(first, first, _WIDE(None))
-
-
-def _call(builder: Any, name: str, a: Any, b: Any) -> Any:
-    kind = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v8i16"), [a, b])
-
-
 def _scaled(builder: Any, fractions: Any, value: Any) -> Any:
     """fractions * value >> 15, in one instruction, and the same on every processor."""
     if platform.machine() == "aarch64":
-        return _call(builder, "aarch64.neon.sqdmulh", fractions, _splat(builder, value))
-    twice = _splat(builder, builder.add(value, value))
+        return call(builder, "aarch64.neon.sqdmulh", fractions, splat(builder, value, LANES))
+    twice = splat(builder, builder.add(value, value), LANES)
     product = builder.mul(builder.sext(fractions, _WIDE), builder.sext(twice, _WIDE))
     return builder.trunc(builder.ashr(product, _WIDE([_SHORT.width] * LANES)), _VECTOR)
 
@@ -92,7 +83,7 @@ def add_scaled(_typing: Any, total: Any, fractions: Any, value: Any) -> Any:
 
     def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         pairs = zip(cgutils.unpack_tuple(builder, args[0]), cgutils.unpack_tuple(builder, args[1]), strict=True)
-        return _row(builder, (_call(builder, "sadd.sat", a, _scaled(builder, b, args[2])) for a, b in pairs))
+        return _row(builder, (call(builder, "sadd.sat", a, _scaled(builder, b, args[2])) for a, b in pairs))
 
     return total(total, fractions, types.int16), build
 
@@ -101,8 +92,8 @@ def _with_number(operation: str) -> Any:
     @intrinsic
     def apply(_typing: Any, row: Any, number: Any) -> Any:
         def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            registers, other = cgutils.unpack_tuple(builder, args[0]), _splat(builder, args[1])
-            return _row(builder, (_call(builder, operation, register, other) for register in registers))
+            registers, other = cgutils.unpack_tuple(builder, args[0]), splat(builder, args[1], LANES)
+            return _row(builder, (call(builder, operation, register, other) for register in registers))
 
         return row(row, types.int16), build
 
@@ -128,8 +119,7 @@ def pair(_typing: Any, array: Any, index: Any) -> Any:
     """array[index] | array[index + 1] << 16, in one load."""
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        (address,) = _addresses(context, builder, array, args[0], args[1], 1)
-        return builder.load(builder.bitcast(address, _INT.as_pointer()), align=2)
+        return builder.load(address_of(context, builder, array, args[0], args[1], INT), align=2)
 
     return types.int32(array, types.uint64), build
 

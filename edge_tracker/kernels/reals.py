@@ -8,13 +8,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from edge_tracker.kernels.vector_ir import INT, address_of, call, splat
 
 Reals = Any
 COUNT = 16
-_INT = ir.IntType(32)
-_VECTOR, _INDEXES = ir.VectorType(ir.FloatType(), COUNT), ir.VectorType(_INT, COUNT)
+_VECTOR, _INDEXES = ir.VectorType(ir.FloatType(), COUNT), ir.VectorType(INT, COUNT)
 
 
 class _Reals(types.Type):
@@ -30,20 +30,10 @@ class _RealsModel(models.PrimitiveModel):
 _REALS = _Reals("Reals")
 
 
-def _splat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, COUNT)(ir.Undefined), value, _INT(0))
-    return builder.shuffle_vector(first, first, _INDEXES(None))
-
-
-def _call(builder: Any, name: str, args: Any) -> Any:
-    kind = ir.FunctionType(_VECTOR, [_VECTOR] * len(args))
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{COUNT}f32"), args)
-
-
 @intrinsic
 def all_of(_typing: Any, _value: Any) -> Any:
     """The value in each place."""
-    return _REALS(types.float32), lambda _context, builder, _signature, args: _splat(builder, args[0])
+    return _REALS(types.float32), lambda _context, builder, _signature, args: splat(builder, args[0], COUNT)
 
 
 @intrinsic
@@ -53,9 +43,9 @@ def reals(_typing: Any, array: Any, _index: Any) -> Any:
         return None
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        first = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
         kind = ir.VectorType(context.get_data_type(array.dtype), COUNT)
-        values = builder.load(builder.bitcast(first, kind.as_pointer()), align=array.dtype.bitwidth // 8)
+        first = address_of(context, builder, array, args[0], args[1], kind)
+        values = builder.load(first, align=array.dtype.bitwidth // 8)
         return values if kind == _VECTOR else builder.uitofp(values, _VECTOR)
 
     return _REALS(array, types.uint64), build
@@ -66,7 +56,7 @@ def leading(_typing: Any, _values: Any, _count: Any) -> Any:
     """So many of the values, and then zeros."""
 
     def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        kept = builder.icmp_signed("<", _INDEXES(list(range(COUNT))), _splat(builder, args[1]))
+        kept = builder.icmp_signed("<", _INDEXES(list(range(COUNT))), splat(builder, args[1], COUNT))
         return builder.select(kept, args[0], _VECTOR(None))
 
     return _REALS(_REALS, types.int32), build
@@ -75,9 +65,11 @@ def leading(_typing: Any, _values: Any, _count: Any) -> Any:
 @intrinsic
 def one_of(_typing: Any, _values: Any, _index: Any) -> Any:
     """values[index]"""
-    return types.float32(_REALS, types.int32), lambda _context, builder, _signature, args: builder.extract_element(
-        *args
-    )
+
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.extract_element(*args)
+
+    return types.float32(_REALS, types.int32), build
 
 
 @intrinsic
@@ -87,9 +79,9 @@ def sum_of(_typing: Any, _values: Any) -> Any:
     def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         values = args[0]
         while half := values.type.count // 2:
-            parts = (ir.VectorType(_INT, half)(list(range(first, first + half))) for first in (0, half))
+            parts = (ir.VectorType(INT, half)(list(range(first, first + half))) for first in (0, half))
             values = builder.fadd(*(builder.shuffle_vector(values, values, part) for part in parts))
-        return builder.extract_element(values, _INT(0))
+        return builder.extract_element(values, INT(0))
 
     return types.float32(_REALS), build
 
@@ -97,13 +89,13 @@ def sum_of(_typing: Any, _values: Any) -> Any:
 @intrinsic
 def magnitude(_typing: Any, _values: Any) -> Any:
     """abs(values)"""
-    return _REALS(_REALS), lambda _context, builder, _signature, args: _call(builder, "fabs", args)
+    return _REALS(_REALS), lambda _context, builder, _signature, args: call(builder, "fabs", *args)
 
 
 @intrinsic
 def lesser(_typing: Any, _a: Any, _b: Any) -> Any:
     """min(a, b) in each place."""
-    return _REALS(_REALS, _REALS), lambda _context, builder, _signature, args: _call(builder, "minnum", args)
+    return _REALS(_REALS, _REALS), lambda _context, builder, _signature, args: call(builder, "minnum", *args)
 
 
 def _define(instruction: str, *operators: Any) -> None:

@@ -31,7 +31,7 @@ def likenesses(work: Record, model: Record, offset: int, scores: Array) -> None:
 @kernel
 def search_shift(work: Record, model: Record) -> bool:
     """Move q to the shift that suits the model best, and give whether it moved."""
-    view, q, scores = work.wide, work.q, work.solver.weighted
+    view, q, scores = work.wide, work.q, work.solver.weighted  # free until the fit
     step = max(int(STEP * q[SIZE] / f32(view.factor)), 1)
     likenesses(work, model, 0, scores)
     reach, best, best_across, best_down = STEPS * step, scores[0], 0, 0
