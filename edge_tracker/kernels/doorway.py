@@ -1,5 +1,6 @@
 """The one way into the compiled module, which checks no argument and would crash or misread on a wrong one."""
 
+import mmap
 from typing import Literal
 
 import numpy as np
@@ -28,7 +29,7 @@ class Kernels:
     def __init__(self) -> None:
         if _compiled.workspace_bytes() != WORKSPACE.itemsize:
             raise EdgeTrackerError("the compiled kernels belong to another version: install edge-tracker again")
-        self._memory = np.zeros(1, WORKSPACE)
+        self._memory = np.frombuffer(mmap.mmap(-1, WORKSPACE.itemsize, mmap.MAP_PRIVATE), WORKSPACE)  # starts on a page
         self._report = self._memory["report"].view(np.float32)
 
     @property

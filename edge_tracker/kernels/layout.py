@@ -15,6 +15,7 @@ POSE, ACTIONS, PARAMETERS = 6, 7, 13
 LID = PARAMETERS - 1
 SMOOTH = LID  # how many parameters Gauss-Newton moves: all but the lid
 
+CACHE_LINE = 64
 MOST_PIXELS = 80 * 84
 VIEW_SIDE = 208
 GLIMPSE_WIDTH, GLIMPSE_HEIGHT = 12, 6
@@ -27,7 +28,13 @@ ACTIVATION_UNIT, WEIGHT_UNIT = 2**10, 2**15  # what stands for 1 in the networks
 
 
 def _record(**fields: Any) -> np.dtype[np.void]:
-    return np.dtype(list(fields.items()), align=True)
+    """Whatever fills a cache line starts on one, so that no load of a register has to cross two."""
+    kinds, offsets, end, grain = [np.dtype(kind) for kind in fields.values()], [], 0, 1
+    for kind in kinds:
+        boundary = CACHE_LINE if kind.itemsize >= CACHE_LINE else kind.alignment
+        offsets.append(end + -end % boundary)
+        end, grain = offsets[-1] + kind.itemsize, max(grain, boundary)
+    return np.dtype({"names": list(fields), "formats": kinds, "offsets": offsets, "itemsize": end + -end % grain}, True)
 
 
 def _floats(*shape: int) -> tuple[type, tuple[int, ...]]:

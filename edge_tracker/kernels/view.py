@@ -3,10 +3,10 @@
 import numpy as np
 
 from edge_tracker.kernels.intrinsics import pair, prefetch
-from edge_tracker.kernels.layout import VIEW_SIDE
+from edge_tracker.kernels.layout import CACHE_LINE, VIEW_SIDE
 from edge_tracker.kernels.options import HALF, ONE, ZERO, Array, Real, Record, clamp, f32, kernel, u64
 
-ROWS_AHEAD, CACHE_LINE = 4, 64
+ROWS_AHEAD = 4
 UNROLLED = 4  # taps at a time; a few outside the run are read again, or from a stale index, and not used
 QUARTER = f32(0.25)
 INSIDE = f32(1.001)  # keeps a tap's far corner within the view
