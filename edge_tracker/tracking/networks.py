@@ -7,7 +7,7 @@ import numpy as np
 
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.kernels.crops import WEIGHTS_VERSION
-from edge_tracker.kernels.layout import ACTIVATION_UNIT, FIRST_CHANNELS, FIRST_SIDE, WEIGHT_UNIT, WIDTHS
+from edge_tracker.kernels.layout import ACTIVATION_UNIT, CACHE_LINE, FIRST_CHANNELS, FIRST_SIDE, WEIGHT_UNIT, WIDTHS
 
 WEIGHTS = Path(__file__).with_name("weights")
 FIRST_SHAPE = FIRST_SIDE, FIRST_SIDE, 1, FIRST_CHANNELS
@@ -33,4 +33,5 @@ def load_network(record: np.void, name: str, width: int, height: int, outputs: t
             for block in (file[f"bias{index}"] * ACTIVATION_UNIT, weights * (WEIGHT_UNIT - 1)):
                 record["weights"][offset : offset + block.size] = np.rint(block / shrunk).ravel()
                 offset += block.size
+            offset += -offset % (CACHE_LINE // record["weights"].itemsize)
     record["depth"], record["output_units"] = len(strides), shrunk / ACTIVATION_UNIT
