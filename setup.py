@@ -7,6 +7,6 @@ from setuptools import setup
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from edge_tracker.kernels.exports import compiler
+from edge_tracker.kernels.exports import COMPILERS
 
-setup(ext_modules=[compiler.distutils_extension()], options={"build_ext": {"force": True}})
+setup(ext_modules=[compiler.distutils_extension() for compiler in COMPILERS], options={"build_ext": {"force": True}})

@@ -1,17 +1,20 @@
 """The one way into the compiled module, which checks no argument and would crash or misread on a wrong one."""
 
 import mmap
+from importlib import import_module
 from typing import Literal
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-import edge_tracker.kernels._compiled as _compiled
 from edge_tracker.errors import EdgeTrackerError
 from edge_tracker.kernels.layout import LARGEST_CROP, WORKSPACE
 
 SMALLEST_IMAGE = 4
 _BYTES = np.dtype(np.uint8)
+_AVX2 = 11  # OpenCV's CV_CPU_AVX2
+_compiled = import_module("._compiled_avx2" if cv2.checkHardwareSupport(_AVX2) else "._compiled", __package__)
 
 
 def _checked(image: NDArray[np.uint8]) -> NDArray[np.uint8]:

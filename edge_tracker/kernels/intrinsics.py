@@ -1,4 +1,4 @@
-"""What numba has no words for: a prefetch, a load of two values, and a row of 16-bit integers in SSE or NEON registers.
+"""What numba has no words for: a prefetch, a load of two values, and a row of 16-bit integers in vector registers.
 
 The loop vectoriser cannot hold a row of sums in registers across an outer loop, and a convolution needs just that.
 Indexes are not checked.
@@ -15,27 +15,28 @@ from numba.extending import intrinsic, models, register_model
 
 from edge_tracker.kernels.vector_ir import INT, address_of, call, splat
 
-LANES = 8  # of one register
+LANES = 8  # of an SSE or NEON register. AVX2's hold twice as many, which LLVM splits where it must
+_ARM = platform.machine() == "aarch64"
 _SHORT = ir.IntType(16)
-_VECTOR, _WIDE = ir.VectorType(_SHORT, LANES), ir.VectorType(INT, LANES)
 _READ_DATA_AND_KEEP = (0, 3, 1)
 
 
 class _Row(types.Type):
     def __init__(self, length: int) -> None:
         super().__init__(f"Row({length})")
-        self.registers = length // LANES
+        self.vector = ir.VectorType(_SHORT, min(length, LANES if _ARM else 2 * LANES))
+        self.registers = length // self.vector.count
 
 
 @register_model(_Row)
 class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, row: _Row) -> None:
-        super().__init__(manager, row, ir.ArrayType(_VECTOR, row.registers))
+        super().__init__(manager, row, ir.ArrayType(row.vector, row.registers))
 
 
-def _addresses(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> list[Any]:
-    first = address_of(context, builder, kind, array, index, _VECTOR)
-    return [builder.gep(first, [INT(register)]) for register in range(count)]
+def _addresses(context: Any, builder: Any, kind: Any, array: Any, index: Any, row: _Row) -> list[Any]:
+    first = address_of(context, builder, kind, array, index, row.vector)
+    return [builder.gep(first, [INT(register)]) for register in range(row.registers)]
 
 
 def _row(builder: Any, registers: Iterable[Any]) -> Any:
@@ -44,11 +45,12 @@ def _row(builder: Any, registers: Iterable[Any]) -> Any:
 
 def _scaled(builder: Any, fractions: Any, value: Any) -> Any:
     """fractions * value >> 15, in one instruction, and the same on every processor."""
-    if platform.machine() == "aarch64":
-        return call(builder, "aarch64.neon.sqdmulh", fractions, splat(builder, value, LANES))
-    twice = splat(builder, builder.add(value, value), LANES)
-    product = builder.mul(builder.sext(fractions, _WIDE), builder.sext(twice, _WIDE))
-    return builder.trunc(builder.ashr(product, _WIDE([_SHORT.width] * LANES)), _VECTOR)
+    lanes = fractions.type.count
+    if _ARM:
+        return call(builder, "aarch64.neon.sqdmulh", fractions, splat(builder, value, lanes))
+    twice, wide = splat(builder, builder.add(value, value), lanes), ir.VectorType(INT, lanes)
+    product = builder.mul(builder.sext(fractions, wide), builder.sext(twice, wide))
+    return builder.trunc(builder.ashr(product, wide([_SHORT.width] * lanes)), fractions.type)
 
 
 @intrinsic(prefer_literal=True)
@@ -59,7 +61,7 @@ def load(_typing: Any, array: Any, index: Any, length: Any) -> Any:
     row = _Row(length.literal_value)
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        addresses = _addresses(context, builder, array, args[0], args[1], row.registers)
+        addresses = _addresses(context, builder, array, args[0], args[1], row)
         return _row(builder, (builder.load(address, align=2) for address in addresses))
 
     return row(array, types.uint64, length), build
@@ -70,7 +72,7 @@ def store(_typing: Any, array: Any, index: Any, row: Any) -> Any:
     """array[index : index + len(row)] = row"""
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> None:
-        addresses = _addresses(context, builder, array, args[0], args[1], row.registers)
+        addresses = _addresses(context, builder, array, args[0], args[1], row)
         for register, address in zip(cgutils.unpack_tuple(builder, args[2]), addresses, strict=True):
             builder.store(register, address, align=2)
 
@@ -92,7 +94,7 @@ def _with_number(operation: str) -> Any:
     @intrinsic
     def apply(_typing: Any, row: Any, number: Any) -> Any:
         def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            registers, other = cgutils.unpack_tuple(builder, args[0]), splat(builder, args[1], LANES)
+            registers, other = cgutils.unpack_tuple(builder, args[0]), splat(builder, args[1], row.vector.count)
             return _row(builder, (call(builder, operation, register, other) for register in registers))
 
         return row(row, types.int16), build
@@ -108,7 +110,7 @@ def positive_bits(_typing: Any, row: Any) -> Any:
     """A bit for each of the first eight values, set if it is over zero."""
 
     def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        over = builder.icmp_signed(">", builder.extract_value(args[0], 0), _VECTOR(None))
+        over = builder.icmp_signed(">", builder.extract_value(args[0], 0), row.vector(None))
         return builder.bitcast(over, ir.IntType(LANES))
 
     return types.uint8(row), build

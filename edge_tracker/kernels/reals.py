@@ -1,4 +1,4 @@
-"""Sixteen float32 side by side in SSE or NEON registers, with `+`, `-` and `*`. Indexes are not checked.
+"""Sixteen float32 side by side in vector registers, with `+`, `-` and `*`. Indexes are not checked.
 
 A sum that LLVM vectorises is ordered as suits the processor. One that is kept in these is the same on all.
 """

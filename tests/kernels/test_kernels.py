@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
 from edge_tracker.errors import EdgeTrackerError
-from edge_tracker.kernels import _compiled, crops, layout
+from edge_tracker.kernels import _compiled, crops, doorway, layout
 from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.model import ACTIONS
-from edge_tracker.simulator import Person, Pose, background
+from edge_tracker.simulator import Person, Pose, background, noisy
 from edge_tracker.tracking import networks
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.face_state import FaceState
@@ -210,3 +210,14 @@ def test_the_hot_loops_are_vectorised(name):
     listing = subprocess.run(["objdump", "-d", _compiled.__file__], capture_output=True, text=True, check=True).stdout
     bodies = [body for body in listing.split("\n\n") if f"{len(name)}{name}B" in body.partition("\n")[0]]
     assert any(body.count("pmulhw" if name == "convolve" else "mulps") >= 2 for body in bodies)
+
+
+@pytest.mark.skipif(doorway._compiled is _compiled, reason="needs AVX2")
+def test_both_x86_builds_give_the_same_bits(picture, monkeypatch):
+    def reports():
+        kernels, rng = started(picture).kernels, np.random.default_rng(0)
+        return [kernels.track(noisy(np.roll(picture, step**2 % 9, axis=1), rng), 0.03) for step in range(60)]
+
+    wide = reports()
+    monkeypatch.setattr(doorway, "_compiled", _compiled)
+    assert reports() == wide
