@@ -41,11 +41,13 @@ BUSY_TIMEOUT_S = 0.2
 PRIVATE_FOLDER = 0o700
 RESERVE_BYTES = 512 * 1024  # held free in the file, and as much in its journal, for alerts on a disk that has filled up
 # `secure_delete` makes SQLite write the pages that it frees, where it would otherwise leave a hole in the file.
+# A blob at the end of a plain table's row is written without ever being built in memory.
 FREE_PAGES = f"""
     PRAGMA secure_delete = ON;
     BEGIN;
-    INSERT INTO notes VALUES ('reserve', zeroblob({RESERVE_BYTES}));
-    DELETE FROM notes WHERE name = 'reserve';
+    CREATE TABLE reserve (zeros BLOB);
+    INSERT INTO reserve VALUES (zeroblob({RESERVE_BYTES}));
+    DROP TABLE reserve;
     COMMIT;
     PRAGMA secure_delete = FAST;
 """
