@@ -9,7 +9,7 @@ from edge_tracker.rules.observation import Observation
 from edge_tracker.rules.policy import Policy
 
 # Readings are on the eye model's scale.
-TRACKED_SHARE = 0.4
+TRACKED_SHARE = 0.55
 LEVEL_SMOOTHING_S = 0.25
 DIP_BEGINS = 0.1  # this far under the level
 LEAST_DROP = 0.2  # four times the noise of one eye
@@ -20,8 +20,7 @@ LONGEST_CLOSING_S, RECENT_S = 0.4, 0.25
 REOPENED = 0.85  # share of the drop to win back
 PARTLY_REOPENED, STALLED_S = 0.3, 0.06  # or this share, and then no more: the gaze moved, or a second blink follows
 SHORTEST_S = 0.08  # more than one stray frame at 30 fps
-LONGEST_S, LONGEST_PARTIAL_S = 1.1, 0.6  # a longer partial dip is a glance down
-FULL_BLINK = 0.25
+LONGEST_S = 1.1  # of a full blink. A partial one may last its share of that: a longer dip is a glance down
 LONGEST_GAP_S = 0.35
 
 
@@ -81,8 +80,7 @@ class Blinks:
             self._bottom, self._peak, self._peak_t = reading, reading, t
         elif reading > self._peak:
             self._peak, self._peak_t = reading, t
-        longest_s = LONGEST_S if self._bottom < FULL_BLINK else LONGEST_PARTIAL_S
-        if t - start > (longest_s if deep else LONGEST_CLOSING_S):
+        if t - start > max(LONGEST_S * (1 - self._bottom / self._level) * deep, LONGEST_CLOSING_S):
             self._give_up(t, reading)
         return None
 

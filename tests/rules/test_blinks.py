@@ -40,6 +40,11 @@ def test_a_glance_down_and_a_stray_frame_are_none():
     assert Timeline().play(2).play(1.5, lids=0.4).play(2).shut(1 / 30).play(2).of("blink") == []
 
 
+@pytest.mark.parametrize(("lids", "blinks"), [(0.6, 0), (0.25, 1)])
+def test_half_a_second_is_a_blink_only_if_it_is_deep(lids, blinks):
+    assert len(Timeline().play(2).play(0.5, lids=lids).play(2).of("blink")) == blinks
+
+
 @pytest.mark.parametrize(("before", "after"), [(1.1, 0.6), (0.6, 1.1)])
 def test_glasses_put_on_or_taken_off(before, after):
     run = Timeline(lids=before).awake(40).play(1, visible=0.1, lids=0.4)
