@@ -20,7 +20,7 @@ SPOKE_S, SURE_LIKENESS, TALKING_ON = 2.0, 0.4, 0.6
 CLOSED_S = 0.3  # of a closed mouth ends the span
 LONGEST_HIDDEN_S = 5.5
 LIKENESS_S = 1.0  # for which the look of a yawn fades
-HAND_S = 1.2  # a hand that comes before the mouth makes it seem shut, for this long before it is known as a hand
+HAND_S = 1.2  # a hand before the mouth makes it seem shut, for this long before and after it is known as a hand
 LONGEST_S = 12.0
 AFTERMATH_S = 1.0  # the eyes often open after the mouth has closed
 MOVED_SHARE, LEAST_MOVE = 0.12, 0.035  # of the gap, and in eye distances
@@ -39,7 +39,8 @@ class Gape:
         self._spoke_t = float("-inf")  # at the last look
         self._opening = 0.0  # when last seen, as a share of a yawn's
         self._widest, self._ebbed = 0.0, False  # in the span, since it was last hidden
-        self._told = False  # the last span was a yawn, and one that begins behind a hand is only the rest of it
+        self._told = False  # the last span was a yawn, and one that begins at a hand is only the rest of it
+        self._hidden_t = float("-inf")  # when the mouth was last taken to be open behind one
         self._gap = 0.0  # after its last move
         self._seen_t = self._parted_t = 0.0
         self._under_way_until = self._moving_until = self._gaped_t = self._widened_t = float("-inf")
@@ -67,6 +68,8 @@ class Gape:
             gaping = self._seen_t - self._gaped_t < HAND_S
             self._opening = max(self._opening, BEYOND_SPEECH * gaping) if t - self._seen_t < LONGEST_HIDDEN_S else 0.0
             wide = face is not None and self._opening >= BEYOND_SPEECH
+            if self._opening >= PARTED:
+                self._hidden_t = t
             if wide:  # a hand before the mouth is a waking movement
                 self._moving_until = t + NARROWING_S
 
@@ -77,7 +80,7 @@ class Gape:
             if self._start is None:
                 self._start, self._syllables, self._widest, self._ebbed = t - dt, 0, self._opening, False
                 self._wide_s = self._likeness_s = self._alike_s = 0.0
-                self._told &= self._seen_t < t
+                self._told &= t - self._hidden_t < HAND_S
                 self._was_talking = self._spoke_t > self._start - SPOKE_S
             self._parted_t = t
             self._syllables += spoke_t > max(self._spoke_t, self._start)

@@ -2,15 +2,9 @@
 
 from pytest import approx
 
-from tests.rules.timeline import SHUT, Timeline
+from tests.rules.timeline import SHUT, Timeline, talk
 
 AHEAD = {"gaze_yaw": 0.0, "gaze_pitch": 0.0}
-
-
-def talk(run, seconds, **values):
-    for _ in range(round(seconds / 0.3)):
-        run.play(0.15, mouth_open=(0.03, 0.2), **values).play(0.15, mouth_open=(0.2, 0.03), **values)
-    return run
 
 
 def test_eyes_alone_on_the_lap_are_distracted_from_the_first_seconds():

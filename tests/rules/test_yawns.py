@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from edge_tracker.config.rules import Alerts
-from tests.rules.timeline import Timeline
+from tests.rules.timeline import Timeline, talk
 
 
 @pytest.mark.parametrize("fps", [10, 15, 30])
@@ -42,6 +42,12 @@ def test_a_hand_does_not_cut_a_yawn_in_two(arriving_s, seen_again_s):
     run.play(2, mouth_visible=0.1).play(seen_again_s, mouth_open=0.5, yawning=0.9)
     assert len(run.play(2).of("yawn")) == 1
     assert len(run.yawn(0).of("yawn")) == 2
+
+
+def test_nor_does_a_hand_that_is_slow_to_leave():
+    run = Timeline().play(2).play(2, mouth_open=0.6, yawning=0.9).play(0.5, mouth_open=0.05)
+    run.play(2, mouth_visible=0.1).play(0.6, mouth_open=0.05).play(1.5, mouth_open=0.5, yawning=0.9)
+    assert len(run.play(2).of("yawn")) == 1
 
 
 def test_a_shout_that_looks_like_a_yawn_for_a_moment_is_none():
@@ -116,8 +122,15 @@ def test_switched_off_yawns_still_excuse_shut_eyes():
     assert (run.of("yawn"), run.alerts) == ([], [])
 
 
-def test_a_mouth_that_chatters_is_no_yawn_however_it_looks():
+@pytest.mark.parametrize(("pause_s", "yawning", "yawns"), [(0, 0.3, 0), (0, 0.5, 1), (3, 0.3, 1)])
+def test_a_wide_mouth_just_after_speech_must_look_more_like_a_yawn(pause_s, yawning, yawns):
+    run = talk(Timeline().play(2), 1.8).play(pause_s).play(3, mouth_open=0.5, yawning=yawning)
+    assert len(run.play(2).of("yawn")) == yawns
+
+
+@pytest.mark.parametrize(("move_s", "yawns"), [(0.2, 0), (0.3, 0), (0.7, 1)])
+def test_a_jaw_may_waver_in_a_yawn_but_not_as_fast_as_speech(move_s, yawns):
     run = Timeline().play(3)
     for _ in range(5):
-        run.play(0.2, mouth_open=(0.22, 0.36), yawning=0.9).play(0.2, mouth_open=(0.36, 0.22), yawning=0.9)
-    assert run.play(2).of("yawn") == []
+        run.play(move_s, mouth_open=(0.22, 0.36), yawning=0.9).play(move_s, mouth_open=(0.36, 0.22), yawning=0.9)
+    assert len(run.play(2).of("yawn")) == yawns

@@ -133,3 +133,9 @@ class Timeline:
         for angle in ("pitch", "yaw"):
             values[angle] = gauss(values.get(angle, 0.0), 1.0)
         return AWAKE._replace(**values)
+
+
+def talk(run, seconds, **values):
+    for _ in range(round(seconds / 0.3)):
+        run.play(0.15, mouth_open=(0.03, 0.2), **values).play(0.15, mouth_open=(0.2, 0.03), **values)
+    return run
