@@ -92,7 +92,7 @@ def main() -> None:
                 results = [ours(raw, seconds, args.set)]
                 script = Path(__file__).with_name("peers.py")
                 results += [measure([args.peers, script, peer, raw, str(FPS)], seconds) for peer in peers if path]
-                cells = (f"{ms:.3f} ms, {mb:.0f} MB" for ms, mb in results)
+                cells = (f"{ms:.3f} ms, {mb:.1f} MB" for ms, mb in results)
                 print(f"| {path.stem if path else 'an empty seat'} |", " | ".join(cells), "|", flush=True)
 
 
