@@ -73,7 +73,7 @@ def unpack(taps: Record, i: int, row: int) -> tuple[Real, Real]:
 
 
 @kernel
-def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> None:
+def fetch(view: Record, taps: Record, values: Array, first: int, last: int, gains: Array = None) -> None:
     """Interpolate the aimed taps. The loads are scalar, and are kept apart so that the arithmetic vectorises."""
     below = view.pixels[u64(view.width) :]
     for block in range(u64(first // UNROLLED), u64((last + UNROLLED - 1) // UNROLLED)):
@@ -84,7 +84,8 @@ def fetch(view: Record, taps: Record, values: Array, first: int, last: int) -> N
     for i in range(u64(first), u64(last)):
         (upper, upper_rise), (lower, lower_rise) = unpack(taps, i, 0), unpack(taps, i, 1)
         upper, lower = upper + upper_rise * taps.across[i], lower + lower_rise * taps.across[i]
-        values[i] = QUARTER * (upper + (lower - upper) * taps.down[i])
+        value = QUARTER * (upper + (lower - upper) * taps.down[i])
+        values[i] = value if gains is None else value * gains[i]
 
 
 @kernel

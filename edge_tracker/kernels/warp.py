@@ -60,9 +60,7 @@ def sample(work: Record, q: Array, first: int, last: int) -> None:
     for i in range(u64(first), u64(last)):
         x, y, z = points[0, i], points[1, i], points[2, i]
         aim(work.taps, i, origin_u + along(across, x, y, z), origin_v + along(down, x, y, z), width, height)
-    fetch(view, work.taps, patch.values, first, last)
-    for i in range(u64(first), u64(last)):
-        patch.values[i] *= patch.evening[i]
+    fetch(view, work.taps, patch.values, first, last, patch.evening)
 
 
 @kernel

@@ -74,7 +74,10 @@ class Company:
         found = self._survey.look(frame, here, least, finder, waits_s)
         if found is None:
             return False
-        faces = choice.likeliest_first([face for face in found if self._in_region(face, image)], seat)
+        if any(face.sizes_from(here) < SAME_FACE_SIZES for face in found):
+            watched.note_detected(frame.t)
+        others = (face for face in found if face.size > least and face.sizes_from(here) > 2 * SAME_FACE_SIZES)
+        faces = choice.likeliest_first([face for face in others if self._in_region(face, image)], seat)
         confirmed = ((watched.confirm(image, face, finder), face.score) for face in faces[:MOST_INSPECTED])
         self.others = [place._replace(score=score) for place, score in confirmed if place and place.size > least]
         if self.others:

@@ -5,7 +5,7 @@ import math
 from edge_tracker.frame import Frame, Image
 from edge_tracker.tracking.change import cells_about, changed, thumbnail
 from edge_tracker.tracking.finder import Finder
-from edge_tracker.tracking.sighting import SAME_FACE_SIZES, Sighting
+from edge_tracker.tracking.sighting import Sighting
 
 SOONEST_S, BACKOFF, RAREST_S = 0.3, 4.0, 20.0  # between surveys. A view that keeps changing is a window's
 HEAD_SIZES = 2.0  # what changes this near the followed face is its own doing
@@ -24,7 +24,7 @@ class Survey:
     def look(
         self, frame: Frame, here: Sighting, least_size: float, finder: Finder, waits_s: tuple[float, float]
     ) -> list[Sighting] | None:
-        """The other faces from that size up, or None if there is no news. The wait after one is kept in `waits_s`."""
+        """The faces from about that size up, or None if there is no news. The wait after one is kept in `waits_s`."""
         image, waited_s = frame.image, frame.t - self._at
         if waited_s < min(self._wait_s, waits_s[1]):
             return None
@@ -37,4 +37,4 @@ class Survey:
                 return None
         self._before, self._at, self._wait_s = now, frame.t, min(max(self._wait_s * BACKOFF, waits_s[0]), RAREST_S)
         faces, self._known = self._known or finder.find_large(image, least_size), None
-        return [face for face in faces if face.size > least_size and face.sizes_from(here) > 2 * SAME_FACE_SIZES]
+        return faces

@@ -59,8 +59,8 @@ class Track:
         self.life.unsettle()
         self.engine.kernels.begin(frame.image, face.score)
         self.state = State.FOLLOWING
-        self._t = self.believed_at = self._detected_at = frame.t
-        self._check_at = frame.t + CHECK_EVERY_S
+        self._t = self.believed_at = frame.t
+        self.note_detected(frame.t)
         self._believed = self.engine.track(frame.image, 0.0, self.person, self.doubt)
         return self._believed
 
@@ -91,6 +91,10 @@ class Track:
         elif self.state is State.FOLLOWING:
             self.state, self._check_at = State.DOUBTING, t
         return self._check(frame, face, finder)
+
+    def note_detected(self, t: float) -> None:
+        """The detector has seen this face, which saves a check."""
+        self._detected_at, self._check_at = t, t + CHECK_EVERY_S
 
     def forget(self) -> None:
         self.state, self._believed = State.SEARCHING, None
