@@ -80,7 +80,8 @@ class Blinks:
             self._bottom, self._peak, self._peak_t = reading, reading, t
         elif reading > self._peak:
             self._peak, self._peak_t = reading, t
-        if t - start > max(LONGEST_S * (1 - self._bottom / self._level) * deep, LONGEST_CLOSING_S):
+        longest_s = LONGEST_S * (1 - self._bottom / self._level) if deep else 0.0
+        if t - start > max(longest_s, LONGEST_CLOSING_S):
             self._give_up(t, reading)
         return None
 

@@ -93,7 +93,7 @@ class Track:
         return self._check(frame, face, finder)
 
     def note_detected(self, t: float) -> None:
-        """The detector has seen this face, which saves a check."""
+        """The detector has seen this face, in a check or in any other look."""
         self._detected_at, self._check_at = t, t + CHECK_EVERY_S
 
     def forget(self) -> None:
@@ -105,8 +105,10 @@ class Track:
             here, least = self._sighting(face), finder.detector.trusted if doubting else 0
             near = finder.find_near(frame.image, here)
             if seen := any(each.score >= least and each.sizes_from(here) < SAME_FACE_SIZES for each in near):
-                self._detected_at = self.believed_at = t
-            self._check_at = t + (DOUBTFUL_CHECK_S if doubting else CHECK_EVERY_S if seen else RECHECK_S)
+                self.believed_at = t
+                self.note_detected(t)
+            if doubting or not seen:
+                self._check_at = t + (DOUBTFUL_CHECK_S if doubting else RECHECK_S)
         patience_s = finder.detector.patience_s if shows_eyes(face) else CHECK_EVERY_S + BLIND_PATIENCE_S
         if t - self._detected_at > patience_s and not doubting:
             self.forget()  # the detector's veto: the face model is stuck on something, and must not retry it
