@@ -3,11 +3,20 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-# Shares of the way from the bottom to open. The lids' speed between the two gives the time for the whole way, which
-# the readings' flat ends could not. A reading leaps through LEAP as the lids part, when they are truly at LOW.
-LEAP, LOW, HIGH = 0.2, 0.25, 0.8
-
 Trace = list[tuple[float, float]]  # seconds, and the reading
+
+
+class Mark(NamedTuple):
+    """A place on the way from the bottom to open, as a share of it."""
+
+    read: float
+    true: float  # where the lids are when they read so
+
+
+# The lids' speed between two marks gives the time for the whole way, which the readings' flat ends could not.
+# Lids that part change little at first, so the eye model is asked late, and the reading lags.
+CLOSING = Mark(0.2, 0.25), Mark(0.8, 0.8)
+REOPENING = Mark(0.05, 0.15), Mark(0.8, 0.76)
 
 
 class Shape(NamedTuple):
@@ -21,7 +30,7 @@ class Shape(NamedTuple):
     peak_reopening_speed: float
 
 
-def _fall(trace: Trace, top: float, bottom: float) -> tuple[float, float]:
+def _fall(trace: Trace, top: float, bottom: float, low: Mark, high: Mark) -> tuple[float, float]:
     """How long the lids took to fall from the top to the bottom, and when they got there."""
 
     def crossing(share: float) -> float:
@@ -31,14 +40,15 @@ def _fall(trace: Trace, top: float, bottom: float) -> tuple[float, float]:
             trace[0][0],
         )
 
-    low = crossing(LEAP)
-    whole_s = (low - crossing(HIGH)) / (HIGH - LOW)
-    return abs(whole_s), low + LOW * whole_s
+    low_t = crossing(low.read)
+    whole_s = (low_t - crossing(high.read)) / (high.true - low.true)
+    return abs(whole_s), low_t + low.true * whole_s
 
 
 def shape_of(trace: Trace, reopened: float) -> Shape:
     """The trace begins at the open level, and ends on its way to `reopened`. A reopening is a fall, backwards."""
     level, bottom = trace[0][1], min(reading for _, reading in trace)
-    (closing_s, shut_t), (reopening_s, parted_t) = _fall(trace, level, bottom), _fall(trace[::-1], reopened, bottom)
+    closing_s, shut_t = _fall(trace, level, bottom, *CLOSING)
+    reopening_s, parted_t = _fall(trace[::-1], reopened, bottom, *REOPENING)
     speeds = [(b - a) / (then - t) / level for (t, a), (then, b) in pairwise(trace) if then > t]
     return Shape(1 - bottom / level, closing_s, max(parted_t - shut_t, 0.0), reopening_s, -min(speeds), max(speeds))
