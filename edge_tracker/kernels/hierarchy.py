@@ -1,4 +1,4 @@
-"""One frame: tracker 1, the lid search, tracker 2, the anchors with tracker 3, and then learning."""
+"""One frame: trackers 1 and 2, the lid search, the anchors with tracker 3, and then learning."""
 
 from edge_tracker.kernels.appearance import learn, restart
 from edge_tracker.kernels.eye_anchor import UNREAD_S, anchor_eye, readable
@@ -122,11 +122,11 @@ def follow(work: Record, image: Array, seconds: Real) -> Real:
     if work.jacobian_age_s >= JACOBIAN_S or work.fast.frames == ONE:
         linearise(work, q)
         work.jacobian_age_s = ZERO
-    search_lid(work, work.fast)
     if not explained:  # or tracker 2's fit alone will do
         misfit = register(work, work.fast, work.trackers == 1)
     if work.trackers > 1:
         register(work, work.slow, True)
+    search_lid(work, work.fast)  # last, because a pose that is half a pixel off looks like a move of the lids
     if seconds > ZERO:
         for i in range(POSE):
             speed = (q[i] - work.previous[i]) / seconds
