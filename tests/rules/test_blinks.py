@@ -4,7 +4,9 @@ import pytest
 from pytest import approx
 
 from edge_tracker.config.rules import Alerts
+from edge_tracker.simulator import Pose
 from tests.rules.timeline import Timeline
+from tests.tracking.scene import Scene
 
 
 @pytest.mark.parametrize(("fps", "dropped"), [(30, 0), (15, 0), (10, 0), (30, 0.15)])
@@ -25,6 +27,24 @@ def test_partial_blinks_count(lids, share, frames):
     for _ in range(20):
         run.play(2).play(frames / 30, lids=lids * share)
     assert len(run.play(1).of("blink")) == 20
+
+
+def test_a_blink_has_a_depth_and_speeds():
+    run = Timeline(noise=0)
+    run.random.random = lambda: 0.5  # no stray frames
+    run.play(2).play(0.1, lids=(0.9, 0)).play(0.2, lids=0).play(0.3, lids=(0, 0.9)).play(1)
+    (blink,) = run.of("blink")
+    assert (blink.amplitude, blink.peak_closing_speed, blink.peak_reopening_speed) == approx((1, 10, 3.3), rel=0.15)
+
+
+@pytest.mark.parametrize("phases", [(0.1, 0.1, 0.2), (0.1, 0.2, 0.3), (0.2, 0.3, 0.4)])
+def test_a_blink_s_phases_are_timed_within_a_frame(phases):
+    """From pixels, because the timing allows for how the eye model reads lids."""
+    (closing_s, closed_s, reopening_s), wide = phases, Pose().eyelid
+    scene = Scene().play(2).play(closing_s, eyelid=(wide, 0)).play(closed_s, eyelid=0)
+    scene.play(reopening_s, eyelid=(0, wide)).play(1)
+    (blink,) = (event for event in scene.events if event.event_type == "blink")
+    assert (blink.closing_s, blink.closed_s, blink.reopening_s) == approx(phases, abs=1 / 30)
 
 
 def test_a_double_blink_is_two():

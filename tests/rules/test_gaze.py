@@ -112,15 +112,6 @@ def test_a_picture_leaves_the_person_unwatched():
     assert [event.reason for event in Timeline(doubt="no_sign_of_life").play(11).of("unwatched")] == ["no_sign_of_life"]
 
 
-def test_a_blink_has_a_shape():
-    run = Timeline(noise=0)
-    run.random.random = lambda: 0.5  # no stray frames
-    run.play(2).play(0.1, lids=(0.9, 0)).play(0.2, lids=0).play(0.3, lids=(0, 0.9)).play(1)
-    (blink,) = run.of("blink")
-    assert (blink.closing_s, blink.closed_s, blink.reopening_s) == approx((0.1, 0.2, 0.3), abs=1 / 30)
-    assert (blink.amplitude, blink.peak_closing_speed, blink.peak_reopening_speed) == approx((1, 10, 3.3), rel=0.15)
-
-
 def test_one_closure_with_pauses_in_its_speech_is_not_many_long_blinks():
     run = talk(Timeline().play(5), 1.2)
     for _ in range(6):
