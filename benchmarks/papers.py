@@ -8,10 +8,10 @@ at most, from the straight line between its values just before and just after; t
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 from msgspec.structs import replace as changed
 
 from benchmarks import cpu

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -135,6 +134,8 @@ class Entries:
 
     def _nearest(self, key: str) -> str | None:
         """The same name in another section, which is a slip of indentation; else the closest spelling."""
+        from difflib import get_close_matches
+
         section, _, name = key.rpartition(".")
         namesakes = [other for other in self.keys if other.rpartition(".")[2] == name]
         siblings = {other.rpartition(".")[2]: other for other in self.keys if other.rpartition(".")[0] == section}

@@ -2,7 +2,6 @@
 
 import os
 import re
-from difflib import get_close_matches
 from pathlib import Path
 
 from edge_tracker.config import host
@@ -42,6 +41,8 @@ def resolve_paths(entries: Entries, check_files: bool) -> None:
         if is_camera and lacks_its_scheme(typed):
             entries.refuse(key, f"names no file, and {NOT_AN_ADDRESS}")
         elif check_files:
+            from difflib import get_close_matches
+
             guess = "".join(f"; did you mean {word}?" for word in get_close_matches(typed, keywords, n=1))
             entries.refuse(key, f"cannot find {path}{guess}")
 

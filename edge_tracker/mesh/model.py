@@ -5,10 +5,10 @@ unit is the distance between them. A pose turns the face by pitch (chin down), t
 (clockwise).
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -35,8 +35,7 @@ class Features(NamedTuple):
     lower_lip: int
 
 
-@dataclass(frozen=True)
-class Mesh:
+class Mesh(Struct, frozen=True):
     """With every action at 0 the face is neutral and its eyes are shut; `eyelid` 1 opens them wide."""
 
     vertices: Floats  # g0, (vertices, 3)

@@ -1,7 +1,8 @@
 """Gathering the evidence of each alarm."""
 
 from collections import deque
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from edge_tracker.config.schema import Config
 from edge_tracker.frame import Frame
@@ -24,14 +25,13 @@ ALERT_LIMITS = (
 Sample = tuple[float, float | None, float | None, float | None, float | None, float | None]
 
 
-@dataclass
-class Case:
+class Case(Struct):
     alarm_id: str
     first: Event
     limits: dict[str, float]
     closes_at: float
-    events: list[EventFields] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
+    events: list[EventFields] = []
+    pictures: list[Picture] = []
 
 
 class Witness:

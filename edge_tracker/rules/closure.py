@@ -5,8 +5,9 @@
 Open eyes lead back from either. Losing sight of them leads back only from `closing`.
 """
 
-from dataclasses import dataclass
 from math import inf
+
+from msgspec import Struct
 
 from edge_tracker.config.rules import Alerts, Eyes
 from edge_tracker.rules.events import Cause
@@ -46,8 +47,7 @@ LEAST_FRAMES = 3  # when frames are few, two in a row may each have caught a bli
 ROUNDING_S = 1e-6
 
 
-@dataclass(slots=True)
-class Spell:
+class Spell(Struct):
     """One closure. It is `closing` while `steps` is 0, and an alarm after that."""
 
     start: float

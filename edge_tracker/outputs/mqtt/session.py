@@ -5,10 +5,10 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 import msgspec
+from msgspec import Struct, field
 from paho.mqtt.client import MQTTMessage
 
 from edge_tracker.outputs.mqtt import home_assistant, topics
@@ -35,8 +35,7 @@ ANNOUNCE_S = 30.0  # between repeats of what a broker that retains nothing would
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Desk:
+class Desk(Struct):
     """What passes between the frame loop and each connection in turn."""
 
     outbox: Outbox
