@@ -1,6 +1,7 @@
 """A day of frames through the whole daemon, as fast as it takes them, watching its memory and open files.
 
-The daemon's timers run on the frames' clock, so it also sends a day's state, health and telemetry.
+The daemon's timers run on the frames' clock, so it also sends a day's state, health and telemetry. A subscriber takes
+them, because alerts that nobody hears are kept, in memory too, until the outbox is full.
 
 python -m benchmarks.soak [--hours 24] [--set KEY=VALUE ...]
 """
@@ -8,6 +9,7 @@ python -m benchmarks.soak [--hours 24] [--set KEY=VALUE ...]
 import argparse
 import logging
 import resource
+import subprocess
 import sys
 import threading
 from contextlib import closing
@@ -23,7 +25,7 @@ from edge_tracker.service import feed
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.local_server import LocalServer
 from edge_tracker.simulator import DEMO_FPS, background, demo_frames
-from tests.broker import Broker
+from tests.broker import HOST, Broker
 
 SAMPLES = 12
 SETTLED = 1  # the sample from which growth is counted
@@ -78,8 +80,13 @@ def main() -> int:
     day = Day(args.hours)
     with TemporaryDirectory() as folder, Broker(Path(folder)) as broker, patch.object(feed, "open_live", lambda _: day):
         config = load_config(None, [*broker.settings, f"state_dir={folder}", "mqtt.telemetry_hz=1", *args.set])
-        with closing(Daemon(config, clock=day.now)) as daemon, closing(LocalServer(daemon)):
-            daemon.run()
+        subscriber = ["mosquitto_sub", "-h", HOST, "-p", str(broker.open_port), "-t", "#"]
+        with subprocess.Popen(subscriber, stdout=subprocess.DEVNULL) as listening:
+            try:
+                with closing(Daemon(config, clock=day.now)) as daemon, closing(LocalServer(daemon)):
+                    daemon.run()
+            finally:
+                listening.terminate()
     first, last = day.samples[SETTLED], day.samples[-1]
     growth_mb = last.memory_mb - first.memory_mb
     # SQLite opens a journal and its folder for each write, so single samples differ by those.
