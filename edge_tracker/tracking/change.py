@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from edge_tracker.frame import Image
 
 ROWS, COLUMNS, TAPS = 12, 16, 4  # its cells, and the taps each way in one
-CHANGED_SHARE, LEAST_CHANGE = 0.1, 4.0  # of a cell's grey, and in grey levels
+CHANGED_SHARE, LEAST_CHANGE = 0.1, 4.0  # of a cell's grey over the darkest, which haze lifts; and in grey levels
 
 
 def thumbnail(image: Image) -> Image:
@@ -19,7 +19,7 @@ def thumbnail(image: Image) -> Image:
 
 
 def changed(before: Image, after: Image) -> NDArray[np.bool_]:
-    return np.asarray(cv2.absdiff(before, after) > LEAST_CHANGE + CHANGED_SHARE * before)
+    return np.asarray(cv2.absdiff(before, after) > LEAST_CHANGE + CHANGED_SHARE * (before - before.min()))
 
 
 def cells_about(image: Image, x: float, y: float, reach_x: float, reach_y: float) -> tuple[slice, slice]:

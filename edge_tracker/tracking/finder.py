@@ -18,7 +18,7 @@ CHECK_SIZES, CHECK_DROP = 4.6, 0.4  # the sizes that a check spans, and its cent
 CHECK_SHAPE = CHECK_SIDE, CHECK_SIDE
 TILE, SLACK = 32, 0.01  # YuNet pads a picture to whole tiles
 UPRIGHT_DEG = 15.0
-WHITE, MOST_GAIN = 255, 6.0  # a dim picture is brightened, but not so far that a lit face in a dark cab burns out
+WHITE, MOST_GAIN = 255, 6.0  # a dim or hazy picture is stretched from black to white, by no more than this
 
 
 class Window(NamedTuple):
@@ -78,8 +78,10 @@ class Finder:
 
     def find_in(self, image: Image, window: Window) -> list[Sighting]:
         picture = reduced(image, window)
-        gain = min(WHITE / (cv2.minMaxLoc(picture)[1] + 1), MOST_GAIN)
-        faces = self.detector.detect(np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8))
+        darkest, brightest = cv2.minMaxLoc(picture)[:2]
+        gain = min(WHITE / (brightest - darkest + 1), MOST_GAIN)
+        stretched = cv2.convertScaleAbs(picture, alpha=gain, beta=-gain * darkest)
+        faces = self.detector.detect(np.asarray(stretched, np.uint8))
         rows, columns = window.shape
         to_frame = cmath.rect(window.step, math.radians(window.roll))
         places = (complex(face.x - columns / 2, face.y - rows / 2) * to_frame for face in faces)

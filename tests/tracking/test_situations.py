@@ -75,6 +75,23 @@ def test_vibration():
     assert not scene.times("blink")
 
 
+@pytest.mark.parametrize("aperture", [0.55, 0.7, 1])
+def test_an_engine_s_tremor_is_no_blink(aperture):
+    scene, rng = Scene(look=Look(aperture=aperture)), np.random.default_rng(1)
+    scene.effect = lambda image, t: cv2.warpAffine(image, np.c_[np.eye(2), rng.normal(0, 1, 2)], image.shape[::-1])
+    scene.play(6)
+    assert np.std([face.eyelid for face in scene.faces]) < 0.06
+    assert len(scene.blinks(3).times("blink")) == 3
+
+
+def test_somebody_sits_down_behind_a_fogged_lens(detector):
+    scene = Scene(detector)
+    scene.effect = lambda image, t: cv2.convertScaleAbs(image, alpha=0.15, beta=160)
+    scene.empty(6).play(2)
+    assert scene.times("face_found") == [pytest.approx(6.25, abs=0.25)]
+    assert_alarms_on_time(scene)
+
+
 @pytest.mark.parametrize("yaw", [-45, 35, 45])
 def test_shut_eyes_in_a_turned_head(detector, yaw):
     scene = Scene(detector).play(1).play(1, yaw=(0, yaw))
