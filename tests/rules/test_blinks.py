@@ -47,6 +47,17 @@ def test_a_blink_s_phases_are_timed_within_a_frame(phases):
     assert (blink.closing_s, blink.closed_s, blink.reopening_s) == approx(phases, abs=1 / 30)
 
 
+@pytest.mark.parametrize(("noise", "blinks"), [(0.005, 1), (0.04, 0)])
+def test_a_dip_of_a_quarter_is_a_blink_only_in_a_steady_reading(noise, blinks):
+    assert len(Timeline(noise=noise).play(4).play(0.1, lids=0.66).play(1).of("blink")) == blinks
+
+
+@pytest.mark.parametrize(("bottom", "blinks"), [(0.1, 1), (0.6, 0)])
+def test_a_blink_just_after_the_gaze_has_sunk(bottom, blinks):
+    run = Timeline(noise=0).play(2).play(0.37, lids=0.7)
+    assert len(run.play(0.15, lids=bottom).play(2, lids=0.7).of("blink")) == blinks
+
+
 def test_a_double_blink_is_two():
     run = Timeline().play(2).shut(0.15).play(0.15, lids=0.65).shut(0.15).play(1)
     assert len(run.of("blink")) == 2

@@ -189,6 +189,14 @@ def test_a_small_face_is_found(detector, place):
     assert_alarms_on_time(scene)
 
 
+def test_a_survey_that_sees_the_face_stands_for_its_check(yunet, monkeypatch):
+    scene, looks, detect = Scene(f"face.model={yunet}", fps=10).blinks(5), [], YuNet.detect
+    monkeypatch.setattr(YuNet, "detect", lambda self, picture: looks.append(scene.t) or detect(self, picture))
+    scene.effect = lambda image, t: cv2.rectangle(image, (0, 0), (50, 240), 255, cv2.FILLED)
+    scene.blinks(8)
+    assert np.diff(looks) == pytest.approx([8], abs=0.2)
+
+
 def test_an_empty_seat_is_searched_only_when_it_changes(yunet, monkeypatch):
     scene, looks, detect = Scene(f"face.model={yunet}", fps=10).empty(10), [], YuNet.detect
     monkeypatch.setattr(YuNet, "detect", lambda self, picture: looks.append(1) or detect(self, picture))
