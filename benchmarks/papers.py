@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 from msgspec.structs import replace as changed
 
 from benchmarks import cpu
@@ -38,7 +37,7 @@ def with_open_eyes(mesh: Mesh) -> Mesh:
     eyeballs = [[ring[0], ring[i], ring[i + 1]] for ring in outlines for i in range(1, len(ring) - 1)]
     actions = mesh.action_units.copy()
     opened, actions[-1] = mesh.vertices + ORDINARY_LID * actions[-1], 0
-    return replace(mesh, vertices=opened, triangles=np.vstack([mesh.triangles, eyeballs]), action_units=actions)
+    return mesh._replace(vertices=opened, triangles=np.vstack([mesh.triangles, eyeballs]), action_units=actions)
 
 
 def engines(width: int, height: int) -> dict[str, Engine]:

@@ -8,7 +8,6 @@ unit is the distance between them. A pose turns the face by pitch (chin down), t
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -35,7 +34,7 @@ class Features(NamedTuple):
     lower_lip: int
 
 
-class Mesh(Struct, frozen=True):
+class Mesh(NamedTuple):
     """With every action at 0 the face is neutral and its eyes are shut; `eyelid` 1 opens them wide."""
 
     vertices: Floats  # g0, (vertices, 3)
