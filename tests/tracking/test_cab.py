@@ -189,6 +189,17 @@ def test_a_small_face_is_found(detector, place):
     assert_alarms_on_time(scene)
 
 
+def test_the_nearer_face_is_taken_up_though_the_detector_has_their_sizes_the_wrong_way_round(yunet, monkeypatch):
+    scene, detect = Scene(f"face.model={yunet}", x=90), YuNet.detect
+    scene.others = [(Person(Look(seed=2)), Pose(x=235, size=39))]
+
+    def misjudged(self, picture):
+        return [face._replace(size=face.size * (1.2 if face.x > 112 else 1)) for face in detect(self, picture)]
+
+    monkeypatch.setattr(YuNet, "detect", misjudged)
+    assert scene.play(1).face.x == pytest.approx(90, abs=5)
+
+
 def test_a_survey_that_sees_the_face_stands_for_its_check(yunet, monkeypatch):
     scene, looks, detect = Scene(f"face.model={yunet}", fps=10).blinks(5), [], YuNet.detect
     monkeypatch.setattr(YuNet, "detect", lambda self, picture: looks.append(scene.t) or detect(self, picture))
