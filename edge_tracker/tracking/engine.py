@@ -17,7 +17,7 @@ from edge_tracker.tracking.patch import Patch
 from edge_tracker.tracking.sighting import Sighting
 
 FAST_MEMORY_S, SLOW_MEMORY_S = 1.0, 3.3  # at 30 frames a second, learning rates of 0.03 and 0.01
-SHAPE_STIFFNESS = 0.01  # keeps the shape near the usual one, because lips that are put a pixel off are not followed
+SHAPE_STIFFNESS = 0.011  # keeps the shape near the usual one, because lips that are put a pixel off are not followed
 MEASURES = [FaceOutput.BROW_Y, FaceOutput.NOSE_Y, FaceOutput.MOUTH_Y, FaceOutput.MOUTH_X]
 IRIS_SEEN = 0.3
 TRACKERS = 2  # the benchmarks also try fewer
