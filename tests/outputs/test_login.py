@@ -1,7 +1,9 @@
 """Passwords, TLS and access rules, against a real Mosquitto."""
 
+import json
 import logging
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -83,6 +85,28 @@ def test_the_brokers_certificate_is_verified(tmp_path):
         assert cause(*trusted, "mqtt.host=127.1") == "certificate"  # the same address, by a name that it lacks
         assert cause(*broker.settings) == "protocol"
         assert cause(*trusted, f"mqtt.port={broker.open_port}") == "protocol"
+
+
+def test_openssl_is_loaded_only_once_tls_is_used(tmp_path):
+    program = """if True:
+        import json, sys
+        import edge_tracker.cli.run
+        from edge_tracker.config.loading import load_config
+        from edge_tracker.outputs.mqtt.connection import BrokerError, Connection, Endpoint
+        for settings in json.loads(sys.argv[1]):
+            try:
+                with Connection(Endpoint(load_config(None, settings)), "cab-7") as connection:
+                    connection._client.loop_read()  # with nothing to read, so paho names ssl's exceptions
+                    outcome = "connected"
+            except BrokerError as error:
+                outcome = error.cause
+            print(outcome, bool({"_ssl", "_hashlib"} & sys.modules.keys()))
+    """
+    with Broker(tmp_path, tls=True) as broker:
+        plain, tls = broker.settings, [*broker.settings, "mqtt.tls=true"]
+        visits = [[*plain, f"mqtt.port={broker.open_port}"], plain, tls, [*tls, f"mqtt.ca_file={broker.ca_file}"]]
+        printed = subprocess.check_output([sys.executable, "-c", program, json.dumps(visits)], text=True)
+    assert printed.splitlines() == ["connected False", "protocol False", "certificate True", "connected True"]
 
 
 # As in mosquitto-tls(7): the authority has no key usage, and the server's certificate only a common name.

@@ -5,11 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from paho.mqtt.client import MQTTMessage
-
 from edge_tracker.outputs.mqtt import topics
 from edge_tracker.outputs.mqtt.commands import Command, Refusal, parse
 from edge_tracker.outputs.mqtt.connection import Connection, OnAnswer
+from edge_tracker.outputs.mqtt.on_demand import MQTTMessage
 
 COMMANDS_PER_S = 20
 

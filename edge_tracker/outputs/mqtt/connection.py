@@ -7,14 +7,12 @@ Whatever this connection has not delivered dies with it, and the outbox decides 
 import math
 import select
 import socket
-import ssl
 import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
-from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
@@ -23,6 +21,7 @@ from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from edge_tracker.outputs.mqtt import topics
 from edge_tracker.outputs.mqtt.endpoint import BrokerError, Endpoint
+from edge_tracker.outputs.mqtt.on_demand import Client, MQTTMessage, ssl
 from edge_tracker.outputs.mqtt.topics import Topic
 
 LARGEST_PACKET = 16_384  # bytes; an MQTT 5 broker drops anything larger instead of sending it here
@@ -157,7 +156,7 @@ class Connection:
     def poll(self, wake: socket.socket | None = None, until: float = math.inf) -> None:
         """Move bytes both ways. Waits for the broker, for `wake` to become readable, or `until` a monotonic time."""
         self._check()
-        if not (isinstance(self._socket, ssl.SSLSocket) and self._socket.pending()):
+        if not (self.endpoint.tls and isinstance(self._socket, ssl.SSLSocket) and self._socket.pending()):
             waiting = select.poll()
             waiting.register(self._socket, select.POLLIN | (select.POLLOUT if self.congested else 0))
             if wake:

@@ -1,13 +1,13 @@
 """Where the broker is, and the secrets that open it."""
 
 import os
-import ssl
 from pathlib import Path
 from typing import Literal
 
 from edge_tracker.config.outputs import PLAIN_PASSWORD, Mqtt
 from edge_tracker.config.schema import Config
 from edge_tracker.errors import ConfigError, EdgeTrackerError
+from edge_tracker.outputs.mqtt.on_demand import ssl
 
 CREDENTIAL = "mqtt-password"
 CREDENTIAL_STORE = "/etc/credstore"  # where systemd takes it from, and so where a command in a shell finds it
@@ -77,7 +77,7 @@ def _password(mqtt: Mqtt) -> bytes | None:
     return password or None
 
 
-def _tls_context(mqtt: Mqtt) -> ssl.SSLContext:
+def _tls_context(mqtt: Mqtt) -> "ssl.SSLContext":
     try:
         context = ssl.create_default_context(cafile=mqtt.ca_file)
     except OSError as error:

@@ -9,7 +9,6 @@ from functools import partial
 
 import msgspec
 from msgspec import Struct, field
-from paho.mqtt.client import MQTTMessage
 
 from edge_tracker.outputs.mqtt import home_assistant, topics
 from edge_tracker.outputs.mqtt.command_listener import CommandListener
@@ -18,6 +17,7 @@ from edge_tracker.outputs.mqtt.connection import Connection, OnAnswer, unless_re
 from edge_tracker.outputs.mqtt.courier import Courier
 from edge_tracker.outputs.mqtt.endpoint import BrokerError
 from edge_tracker.outputs.mqtt.namesake import Namesake
+from edge_tracker.outputs.mqtt.on_demand import MQTTMessage
 from edge_tracker.records import payloads
 from edge_tracker.records.outbox import Outbox
 
