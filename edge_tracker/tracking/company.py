@@ -17,6 +17,13 @@ SETTLED_S = 5.0  # the least between surveys, once a living face is followed in 
 IN_DOUBT_S = 1.0  # and the most, while a face is missing that is the seat's, or may be
 
 
+def ranked(faces: list[Sighting], image: Image, track: Track, finder: Finder, seat: Seat) -> dict[Sighting, Sighting]:
+    """Those that the face model confirms, likeliest first, and its place for each. A detector misjudges sizes."""
+    inspected = choice.likeliest_first(faces, seat)[:MOST_INSPECTED]
+    found = {place: face for face in inspected if (place := track.confirm(image, face, finder))}
+    return {found[place]: place for place in choice.likeliest_first(list(found), seat)}
+
+
 class Company:
     """Of one watched face. `rival` is the track on the likeliest other, and `rival_face` its state in this frame."""
 
@@ -77,9 +84,8 @@ class Company:
         if any(face.sizes_from(here) < SAME_FACE_SIZES for face in found):
             watched.note_detected(frame.t)
         others = (face for face in found if face.size > least and face.sizes_from(here) > 2 * SAME_FACE_SIZES)
-        faces = choice.likeliest_first([face for face in others if self._in_region(face, image)], seat)
-        confirmed = ((watched.confirm(image, face, finder), face.score) for face in faces[:MOST_INSPECTED])
-        self.others = [place._replace(score=score) for place, score in confirmed if place and place.size > least]
+        places = ranked([face for face in others if self._in_region(face, image)], image, watched, finder, seat)
+        self.others = [place._replace(score=face.score) for face, place in places.items() if place.size > least]
         if self.others:
             seat.note_together([here, *self.others], frame.t)
         return True

@@ -9,7 +9,7 @@ from edge_tracker.mesh.builtin import builtin_mesh
 from edge_tracker.mesh.candide import read_candide
 from edge_tracker.mesh.model import Floats, Mesh
 from edge_tracker.tracking import choice
-from edge_tracker.tracking.company import MOST_INSPECTED, Company
+from edge_tracker.tracking.company import Company, ranked
 from edge_tracker.tracking.engine import Engine
 from edge_tracker.tracking.face_state import FaceState
 from edge_tracker.tracking.finder import open_finder
@@ -110,18 +110,10 @@ class FaceTracker:
         faces = [face for face in found if self._in_region(face, frame.image)] or self._waiting
         allowed = [face for face in faces if self._admits(face, t)]
         self._waiting = [face for face in faces if face not in allowed]
-        for rough in self._ranked(allowed, frame.image):
+        for rough in ranked(allowed, frame.image, watched, self._finder, self.seat) if len(allowed) > 1 else allowed:
             if place := watched.confirm(frame.image, rough if found else rough._replace(score=0.0), self._finder):
                 return self._take_up(frame, place, found if self._search.looked_wide else None)
         return None
-
-    def _ranked(self, faces: list[Sighting], image: Image) -> list[Sighting]:
-        """The likeliest first. The detector's sizes can be a tenth off, so the face model measures them."""
-        faces = choice.likeliest_first(faces, self.seat)[:MOST_INSPECTED]
-        if len(faces) <= 1:
-            return faces
-        measured = {self._watched.confirm(image, face, self._finder) or face: face for face in faces}
-        return [measured[face] for face in choice.likeliest_first(list(measured), self.seat)]
 
     def _admits(self, face: Sighting, t: float) -> bool:
         """Whether the face may be taken up, now that the watched one is lost."""
