@@ -1,5 +1,7 @@
 """What a frame gives: the trackers' and the anchors' state, in the units that people use."""
 
+import numpy as np
+
 from edge_tracker.kernels.angles import DEGREES, head_angles
 from edge_tracker.kernels.crops import EYE_GAIN, GAZE_PITCH_AT_REST, GAZE_PITCH_GAIN
 from edge_tracker.kernels.layout import JAW, LID, SIZE, X, Y
@@ -22,6 +24,8 @@ def report_gaze(work: Record) -> None:
     left_share = left / max(left + right, f32(1e-6))
     yaw = work.right.yaw + left_share * (work.left.yaw - work.right.yaw)
     pitch = work.right.pitch + left_share * (work.left.pitch - work.right.pitch)
+    cos, sin = np.cos(out.roll / DEGREES), np.sin(out.roll / DEGREES)  # the eyes' own axes roll with the head
+    yaw, pitch = cos * yaw - sin * pitch, sin * yaw + cos * pitch
     out.gaze_yaw = out.yaw + DEGREES * f32(EYE_GAIN) * yaw
     out.gaze_pitch = f32(GAZE_PITCH_GAIN) * out.pitch + DEGREES * (f32(EYE_GAIN) * pitch + f32(GAZE_PITCH_AT_REST))
 

@@ -242,6 +242,14 @@ def test_the_gaze_follows_the_eyes_in_a_still_head():
     assert scene.play(0.3, eyelid=0).face.gaze_yaw is None
 
 
+@pytest.mark.parametrize("roll", [-30, 30])
+def test_eyes_that_turn_in_a_tilted_head_move_the_gaze_along_its_tilt(roll):
+    scene = Scene().play(0.3).play(0.7, roll=(0, roll))
+    left, right = (scene.play(1, roll=roll, gaze_x=way).face for way in (-0.8, 0.8))
+    slant = np.degrees(np.arctan2(right.gaze_pitch - left.gaze_pitch, right.gaze_yaw - left.gaze_yaw))
+    assert slant == pytest.approx(roll, abs=8)
+
+
 @pytest.mark.parametrize("name", ["wild_44", "vlog_26", "vlog_55"])
 def test_a_real_look_down_is_distracted_and_no_alarm(shared, yunet, name):
     events = analyze(shared / "clips" / f"{name}.mp4", settings={"face.model": str(yunet)}).events
