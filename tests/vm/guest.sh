@@ -139,6 +139,7 @@ on_v4l2() {
     plug_in
     [[ $(property MainPID) == "$pid" ]]
     passed "V4L2, absent at the start and then unplugged: restored, and a microsleep reached the subscriber each time"
+    echo "after all that: $(grep VmHWM "/proc/$pid/status")"
 }
 
 # Emulation makes the milliseconds meaningless, but for their ratio.
